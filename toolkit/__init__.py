@@ -1,0 +1,1 @@
+"""Solve, grade and compare FreeCell and Baker's Game deals."""

@@ -1,0 +1,1 @@
+"""Statistics, tiers, exports, plots and the report."""

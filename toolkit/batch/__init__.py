@@ -1,0 +1,1 @@
+"""The Parquet store, and running a job over a range of deals."""

@@ -1,0 +1,1 @@
+"""The compiled searches. Importing any module of this package loads Numba."""

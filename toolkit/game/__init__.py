@@ -1,0 +1,1 @@
+"""The rule book in plain Python: cards, deals, positions, moves, notation and board files."""

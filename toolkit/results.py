@@ -1,0 +1,78 @@
+"""What solving and grading are asked, and what they answer."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from toolkit.game.variants import Game
+
+# Many results at once: the name of each field, and its plain value for every deal.
+Columns: TypeAlias = dict[str, list[Any]]
+
+
+class Effort(StrEnum):
+    """In rising order."""
+
+    QUICK = "quick"
+    SHORT = "short"
+    OPTIMAL = "optimal"
+
+
+class Status(StrEnum):
+    SOLVED = "solved"
+    UNSOLVABLE = "unsolvable"
+    UNKNOWN = "unknown"
+
+
+class Tier(StrEnum):
+    """In rising order."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+DEFAULT_MAX_STATES = 50_000_000
+DEFAULT_MAX_MEMORY = 1900
+MIN_MEMORY = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """Where the work on one deal stops: positions expanded, and megabytes for the process."""
+
+    max_states: int = DEFAULT_MAX_STATES
+    max_memory: int = DEFAULT_MAX_MEMORY
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A row of `solutions`. `deal` is None for a position that was given card by card."""
+
+    game: Game
+    cells: int
+    deal: int | None
+    status: Status
+    solution: str | None
+    moves: int | None
+    player_moves: int | None
+    lower_bound: int | None
+    optimal: bool
+    effort: Effort
+    states: int
+    max_states: int
+    max_memory: int
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """A row of `grades`."""
+
+    game: Game
+    cells: int
+    deal: int
+    min_cells: int | None
+    win_rate: float
+    difficulty: float
+    tier: Tier
+    model: int
