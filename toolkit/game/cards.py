@@ -1,5 +1,6 @@
 """A card is an integer from 0 to 51, in the order AC AD AH AS 2C ... KS."""
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 Card: TypeAlias = int
@@ -30,3 +31,7 @@ def is_red(card: Card) -> bool:
 
 def card_name(card: Card) -> str:
     return RANKS[rank_of(card) - 1] + SUITS[suit_of(card)]
+
+
+def card_names(cards: Iterable[Card]) -> str:
+    return " ".join(map(card_name, cards))

@@ -1,0 +1,106 @@
+"""Stored solutions: standard notation in which each move is one card, moves home included."""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+from toolkit.game.moves import (
+    CELL_INDEX,
+    CELL_NAMES,
+    COLUMN_INDEX,
+    COLUMN_NAMES,
+    HOME,
+    IllegalMoveError,
+    Move,
+)
+from toolkit.game.position import Position
+from toolkit.game.rules import Step, Table
+from toolkit.game.variants import Game
+
+_SINGLE_MOVES = {
+    source + target: Move(source, target, 1)
+    for source, target in product(COLUMN_NAMES + CELL_NAMES, COLUMN_NAMES + CELL_NAMES + HOME)
+}
+
+
+def illegal_step(number: int, move: Move | str, why: object) -> IllegalMoveError:
+    return IllegalMoveError(f"step {number} ({move}) is illegal: {why}")
+
+
+def replay(position: Position, game: Game, solution: str) -> Position:
+    """The position after a stored solution, with no auto-home.
+
+    Raises IllegalMoveError, which names the step. The caller decides whether it had to win.
+    """
+    table = Table(position, game)
+    for number, word in enumerate(solution.split(), 1):
+        try:
+            move = _SINGLE_MOVES.get(word)
+            if move is None:
+                raise IllegalMoveError("it is not the move of one card in standard notation")
+            cards = table.check(move)
+            if move.target in CELL_INDEX and move.target != table.first_empty_cell():
+                raise IllegalMoveError("a card takes the first empty cell")
+        except IllegalMoveError as error:
+            raise illegal_step(number, word, error) from None
+        table.transfer(cards, move.source, move.target)
+    return table.position
+
+
+def single_steps(position: Position, game: Game, solution: str) -> list[Step]:
+    """A legal stored solution, card by card."""
+    table = Table(position, game)
+    return [table.play(_SINGLE_MOVES[word]) for word in solution.split()]
+
+
+def player_steps(position: Position, game: Game, solution: str) -> Iterator[Step]:
+    """A legal stored solution, with each stretch that only carries a run made one step."""
+    table = Table(position, game)
+    moves = [_SINGLE_MOVES[word] for word in solution.split()]
+    done = 0
+    while done < len(moves):
+        move, length = _longest_stretch(table, moves[done:])
+        yield table.play(move)
+        done += length
+
+
+def count_player_moves(position: Position, game: Game, solution: str) -> int:
+    """The moves of a legal stored solution, where a run's move is one and auto-home is free."""
+    return sum(not step.automatic for step in player_steps(position, game, solution))
+
+
+def write_moves(steps: Iterable[Step]) -> str:
+    return " ".join(str(step.move) for step in steps)
+
+
+def write_player_moves(steps: Iterable[Step]) -> str:
+    """What a player enters, who leaves safe cards to auto-home."""
+    return write_moves(step for step in steps if not step.automatic)
+
+
+def _longest_stretch(table: Table, moves: list[Move]) -> tuple[Move, int]:
+    """The one move that stands for the most leading `moves`, and how many those are."""
+    source = moves[0].source
+    best = moves[0], 1
+    if source not in COLUMN_INDEX or len(run := table.run(source)) < 2:
+        return best
+    start = table.position
+    ahead = Table(start, table.game)
+    for length, move in enumerate(moves, 1):
+        cards = ahead.check(move)
+        if move.target == HOME or cards[0] not in run:
+            break
+        ahead.transfer(cards, move.source, move.target)
+        if ahead.cells == table.cells and (whole := _run_move(table, ahead, source)):
+            best = whole, length
+    return best
+
+
+def _run_move(before: Table, after: Table, source: str) -> Move | None:
+    """The legal move of two or more cards from `source` that turns `before` into `after`."""
+    size = len(before.columns[COLUMN_INDEX[source]]) - len(after.columns[COLUMN_INDEX[source]])
+    for target, old, new in zip(COLUMN_NAMES, before.columns, after.columns, strict=True):
+        if size > 1 and len(new) == len(old) + size:
+            move = Move(source, target, size)
+            if before.allows(move) and new[len(old) :] == before.check(move):
+                return move
+    return None
