@@ -1,0 +1,36 @@
+"""Boards: positions as people and other programs write them."""
+
+import re
+from pathlib import Path
+
+from toolkit.game.boards.arrangement import Orientation
+from toolkit.game.boards.solvitaire import parse_json
+from toolkit.game.boards.text import parse_text
+from toolkit.game.boards.writing import BoardFormat, write_board
+from toolkit.game.position import Position
+from toolkit.game.typed_text import plain_lines, read_text
+
+__all__ = ["BoardFormat", "Orientation", "parse_board", "read_board", "write_board"]
+
+_OPENS_JSON = re.compile(r"\s*(\{|\[\s*(\[|\{|$))")
+
+
+def parse_board(
+    text: str, *, cells: int | None = None, orientation: Orientation | None = None
+) -> Position:
+    """The position that a board describes, or an InputError that says what is wrong with it.
+
+    `cells` defaults to the number that the board states, else to four. `orientation` is needed
+    only where the lines could be either rows or columns.
+    """
+    lines = [re.sub(r"#.*|//.*", "#", line) for line in plain_lines(text)]
+    if any(map(_OPENS_JSON.match, lines)):
+        return parse_json("\n".join(line.removesuffix("#") for line in lines), cells)
+    return parse_text(lines, cells, orientation and Orientation(orientation))
+
+
+def read_board(
+    path: Path | str, *, cells: int | None = None, orientation: Orientation | None = None
+) -> Position:
+    """`parse_board` for a file, or for standard input if `path` is `-`."""
+    return parse_board(read_text(Path(path)), cells=cells, orientation=orientation)

@@ -1,0 +1,96 @@
+"""Solvitaire's JSON boards."""
+
+import json
+import re
+from itertools import accumulate
+
+from toolkit.errors import InputError
+from toolkit.game.boards.census import Census, fit_cells
+from toolkit.game.cards import DECK_SIZE, Card, card_name, rank_of, suit_of
+from toolkit.game.position import Position
+from toolkit.game.variants import COLUMNS, DEFAULT_CELLS
+
+PILES, CELLS, FOUNDATIONS = "tableau piles", "cells", "foundations"
+# Our own key. Solvitaire refuses it, so it is written only where "cells" cannot show the number.
+CELL_COUNT = "cell count"
+
+_MAX_DEPTH = 8
+_EMPTY_CELL = ("", "-", None)
+
+
+def write_json(position: Position) -> str:
+    board: dict[str, object] = {PILES: [list(map(_name, column)) for column in position.columns]}
+    if position.cells != (None,) * DEFAULT_CELLS:
+        board[CELLS] = list(map(_name, position.cells))
+    if None not in position.cells and len(position.cells) != DEFAULT_CELLS:
+        board[CELL_COUNT] = len(position.cells)
+    if any(position.foundations):
+        ranks = position.foundations
+        home = (card for card in range(DECK_SIZE) if rank_of(card) <= ranks[suit_of(card)])
+        board[FOUNDATIONS] = list(map(_name, home))
+    return json.dumps(board)
+
+
+def parse_json(text: str, cells: int | None) -> Position:
+    board = _load(text)
+    census = Census()
+    piles = _list(board[PILES], f'"{PILES}"')
+    if len(piles) != COLUMNS:
+        raise InputError(f"the JSON board has {len(piles)} columns, not {COLUMNS}")
+    columns = []
+    for number, pile in enumerate(piles, 1):
+        where = f"pile {number}"
+        columns.append(tuple(census.add(str(word).strip(), where) for word in _list(pile, where)))
+    slots = [
+        None if word in _EMPTY_CELL else census.add(str(word).strip(), CELLS)
+        for word in _flat(board.get(CELLS), CELLS)
+    ]
+    if board.get(FOUNDATIONS) is not None:
+        words = _flat(board[FOUNDATIONS], FOUNDATIONS)
+        census.add_foundations([str(word) for word in words if word not in _EMPTY_CELL], "JSON")
+    if cells is None:
+        cells = _stated_cells(board, slots)
+    return Position(tuple(columns), fit_cells(slots, cells, "JSON"), census.foundations())
+
+
+def _name(card: Card | None) -> str:
+    return "" if card is None else card_name(card).replace("T", "10")
+
+
+def _load(text: str) -> dict[str, object]:
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", text))
+    if max(depths, default=0) > _MAX_DEPTH:
+        raise InputError("the JSON is nested too deeply to be a board")
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the board is not valid JSON: {error}") from None
+    pairs = value.items() if isinstance(value, dict) else [(PILES, value)]
+    board = {key.strip().lower().replace("_", " "): item for key, item in pairs}
+    if PILES not in board:
+        raise InputError(f'the JSON board has no "{PILES}"')
+    return board
+
+
+def _list(value: object, where: str) -> list[object]:
+    if not isinstance(value, list):
+        raise InputError(f"{where} of the JSON board must be a list")
+    return value
+
+
+def _flat(value: object, key: str) -> list[object]:
+    """The entries of an optional list, in which a pile may stand for its cards."""
+    entries = [] if value is None else _list(value, f'"{key}"')
+    return [
+        word
+        for entry in entries
+        for word in ((entry or [""]) if isinstance(entry, list) else [entry])
+    ]
+
+
+def _stated_cells(board: dict[str, object], slots: list[Card | None]) -> int | None:
+    # Solvitaire lists every cell. A list with no empty one may name only those in use.
+    count = board.get(CELL_COUNT, len(slots) if None in slots else None)
+    if count is None or type(count) is int:
+        return count
+    raise InputError(f'"{CELL_COUNT}" of the JSON board must be a whole number')

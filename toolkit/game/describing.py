@@ -1,0 +1,70 @@
+"""Moves in a player's words, and in fc-solve's."""
+
+from collections.abc import Iterable, Sequence
+
+from toolkit.game.boards.writing import fc_solve_state
+from toolkit.game.cards import card_name, card_names
+from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, HOME, Place, place_name
+from toolkit.game.notation import single_steps
+from toolkit.game.position import Position
+from toolkit.game.rules import Step, Table
+from toolkit.game.variants import Game
+from toolkit.game.wording import listed
+
+_LONGEST_CASCADE = 6
+
+
+def describe_step(step: Step) -> str:
+    """As in "9H 8C from column 3 onto TS in column 8"."""
+    source, target = place_name(step.move.source), place_name(step.move.target)
+    if step.onto is not None:
+        destination = f"onto {card_name(step.onto)} in {target}"
+    elif step.move.target in COLUMN_INDEX:
+        destination = f"into empty {target}"
+    else:
+        destination = "to its foundation" if step.move.target == HOME else f"to {target}"
+    return f"{card_names(step.cards)} from {source} {destination}"
+
+
+def describe_auto_home(steps: Sequence[Step]) -> str:
+    """As in "AC, 2C and AS go home"."""
+    names = [card_name(step.cards[0]) for step in steps]
+    if len(names) > _LONGEST_CASCADE:
+        names[_LONGEST_CASCADE - 1 :] = [f"{len(names) - _LONGEST_CASCADE + 1} more"]
+    return f"{listed(names)} {'goes' if len(names) == 1 else 'go'} home"
+
+
+def numbered_steps(steps: Iterable[Step]) -> list[str]:
+    """A line for each move that the player makes, with what auto-home does after it."""
+    opening: list[Step] = []
+    turns: list[tuple[Step, list[Step]]] = []
+    for step in steps:
+        if step.automatic:
+            (turns[-1][1] if turns else opening).append(step)
+        else:
+            turns.append((step, []))
+    lines = [f"At the start, {describe_auto_home(opening)}."] if opening else []
+    for number, (step, automatic) in enumerate(turns, 1):
+        then = f"; {describe_auto_home(automatic)}" if automatic else ""
+        lines.append(f"{number:3}. {step.move!s:4}  {describe_step(step)}{then}")
+    return lines
+
+
+def fc_solve_steps(position: Position, game: Game, solution: str) -> list[str]:
+    """A stored solution as `fc-solve -p -t -sam` prints it, up to the closing verdict."""
+    after_state = ["", "", "=" * 20, ""]
+    lines = ["-=" * 11 + "-", "", *fc_solve_state(position), *after_state]
+    table = Table(position, game)
+    for step in single_steps(position, game, solution):
+        table.play(step.move)
+        source, target = step.move.source, step.move.target
+        cards = "1 cards" if source in COLUMN_INDEX and target in COLUMN_INDEX else "a card"
+        lines += [f"Move {cards} from {_fc_solve_place(source)} to {_fc_solve_place(target)}", ""]
+        lines += fc_solve_state(table.position) + after_state
+    return lines
+
+
+def _fc_solve_place(place: Place) -> str:
+    if place in COLUMN_INDEX:
+        return f"stack {COLUMN_INDEX[place]}"
+    return f"freecell {CELL_INDEX[place]}" if place in CELL_INDEX else "the foundations"

@@ -1,0 +1,174 @@
+"""Following moves that someone else wrote down.
+
+Standard notation leaves two things open: whether safe cards' moves home are written or left to
+auto-home, and how many cards an unmarked move takes into an empty column. So every reading is
+followed at once, and each ends at its first illegal move. A reading holds only legal moves, so
+a win in any of them is a real win.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from toolkit.errors import DealsError
+from toolkit.game.cards import card_names
+from toolkit.game.move_text import parse_moves
+from toolkit.game.moves import COLUMN_INDEX, HOME, IllegalMoveError, Move, Place
+from toolkit.game.notation import illegal_step
+from toolkit.game.position import Position
+from toolkit.game.rules import Step, Table
+from toolkit.game.variants import Game
+from toolkit.game.wording import counted
+
+# Wrong readings end within a few moves. This only bounds the work on a contrived list.
+_MAX_READINGS = 32
+
+
+class UnfinishedError(DealsError):
+    """The moves are legal, but they do not win."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What the written move `number` did, auto-home included, and the position after it.
+
+    A game opens with turn 0, in which only auto-home plays.
+    """
+
+    number: int
+    steps: tuple[Step, ...]
+    position: Position
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class _Reading:
+    turn: Turn
+    earlier: "_Reading | None"
+    auto_home: bool
+    unwritten: tuple[Place, ...] = ()  # whence auto-home took cards that may yet be written
+    writes_home: bool | None = None  # whether the last such cards were written
+    doubts: int = 0  # changes of that habit, and unmarked runs into empty columns
+
+    def turns(self) -> list[Turn]:
+        turns = []
+        reading: _Reading | None = self
+        while reading:
+            turns.append(reading.turn)
+            reading = reading.earlier
+        return turns[::-1]
+
+    def with_habit(self, writes_home: bool) -> "_Reading":
+        changed = self.writes_home not in (None, writes_home)
+        return replace(self, writes_home=writes_home, doubts=self.doubts + changed)
+
+
+def take_turn(position: Position, game: Game, move: Move | None, number: int) -> Turn:
+    """A move and the auto-home after it. That waits after a card comes back from home, as it
+    would only take the card again."""
+    table = Table(position, game)
+    steps = [table.play(move)] if move else []
+    if not (move and move.leaves_home):
+        steps += table.auto_home()
+    return Turn(number, tuple(steps), table.position)
+
+
+def follow(start: Position, game: Game, moves: str) -> list[Turn]:
+    """The turns of a game so far, in the plainest reading of its moves.
+
+    Raises InputError for text that is no list of moves, and IllegalMoveError naming the step.
+    """
+    reading = _readings(start, game, parse_moves(moves), auto_home=True)[0]
+    *turns, last = reading.turns()
+    if not reading.auto_home:
+        closing = take_turn(last.position, game, None, last.number)
+        last = Turn(last.number, last.steps + closing.steps, closing.position)
+    return [*turns, last]
+
+
+def verify_solution(start: Position, game: Game, solution: str, *, auto_home: bool = True) -> int:
+    """Check that moves in standard notation win, and return how many there are.
+
+    Raises IllegalMoveError, which names the first illegal step, or UnfinishedError, which names
+    the cards left. With `auto_home` false, every move home must be written.
+    """
+    moves = parse_moves(solution)
+    ends = [Table(end.turn.position, game) for end in _readings(start, game, moves, auto_home)]
+    if auto_home:
+        for table in ends:
+            table.auto_home()
+    if all(table.cards_left for table in ends):
+        cards = [*ends[0].cells, *(card for column in ends[0].columns for card in column)]
+        left = sorted(card for card in cards if card is not None)
+        raise UnfinishedError(
+            f"the game is not won after {counted(len(moves), 'move')}, with "
+            f"{counted(len(left), 'card')} left: {card_names(left)}"
+        )
+    return len(moves)
+
+
+def _readings(
+    start: Position, game: Game, moves: Sequence[Move], auto_home: bool
+) -> list[_Reading]:
+    """The readings in which every move is legal, the plainest first."""
+    readings = [_Reading(Turn(0, (), start), None, auto_home=False)]
+    if auto_home:
+        opening = take_turn(start, game, None, 0)
+        readings.insert(0, _Reading(opening, None, True, _sources(opening.steps)))
+    for number, move in enumerate(moves, 1):
+        following: list[_Reading] = []
+        refusals = []
+        for reading in readings:
+            try:
+                following.extend(_continuations(reading, game, move, number))
+            except IllegalMoveError as refusal:
+                refusals.append(refusal)
+        if not following:
+            raise illegal_step(number, move, refusals[0])
+        readings = _distinct(following)
+    return readings
+
+
+def _continuations(reading: _Reading, game: Game, move: Move, number: int) -> Iterator[_Reading]:
+    position = reading.turn.position
+    if move.target == HOME and move.source in reading.unwritten and move.size in (None, 1):
+        unwritten = list(reading.unwritten)
+        unwritten.remove(move.source)
+        yield replace(reading.with_habit(True), unwritten=tuple(unwritten))
+    # Moves home come in any order, but any other move shows that the rest were left out.
+    waiting = tuple(
+        place for place in reading.unwritten if move.target == HOME and place != move.source
+    )
+    earlier = reading.with_habit(False) if waiting != reading.unwritten else reading
+    for meant in _meanings(Table(position, game), move):
+        if reading.auto_home:
+            turn = take_turn(position, game, meant, number)
+        else:
+            table = Table(position, game)
+            turn = Turn(number, (table.play(meant),), table.position)
+        yield replace(
+            earlier,
+            turn=turn,
+            earlier=earlier,
+            unwritten=waiting + _sources(turn.steps[1:]),
+            doubts=earlier.doubts + (meant is not move),
+        )
+
+
+def _meanings(table: Table, move: Move) -> Iterator[Move]:
+    """The move itself, then each run that it could take into an empty column."""
+    yield move
+    if move.size is None and move.source in COLUMN_INDEX and table.is_empty_column(move.target):
+        longest = min(len(table.run(move.source)), table.run_limit(move.target))
+        yield from (replace(move, size=size) for size in range(longest, 1, -1))
+
+
+def _sources(steps: Sequence[Step]) -> tuple[Place, ...]:
+    return tuple(step.move.source for step in steps)
+
+
+def _distinct(readings: list[_Reading]) -> list[_Reading]:
+    if len(readings) == 1:
+        return readings
+    kept: dict[object, _Reading] = {}
+    for reading in sorted(readings, key=lambda reading: (not reading.auto_home, reading.doubts)):
+        kept.setdefault((reading.turn.position, reading.auto_home, reading.unwritten), reading)
+    return list(kept.values())[:_MAX_READINGS]

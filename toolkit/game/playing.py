@@ -1,0 +1,70 @@
+"""A game in progress, with auto-home and undo."""
+
+from toolkit.errors import DealsError
+from toolkit.game.following import Turn, follow, take_turn
+from toolkit.game.moves import HOME, Move, Place
+from toolkit.game.notation import write_moves
+from toolkit.game.position import Position
+from toolkit.game.rules import Table
+from toolkit.game.variants import Game
+
+
+class Play:
+    """The turns of one game, which starts after the moves `after`."""
+
+    def __init__(self, start: Position, game: Game, after: str = "") -> None:
+        self.start = start
+        self.game = game
+        self.turns = follow(start, game, after)
+        self._unwritten = [step.move.source for step in self.turns[-1].steps if step.automatic]
+        self._writes_home = False
+
+    @property
+    def position(self) -> Position:
+        return self.turns[-1].position
+
+    @property
+    def table(self) -> Table:
+        return Table(self.position, self.game)
+
+    def move(self, move: Move) -> Turn | None:
+        """Make a move. None means that auto-home has just made it, and the player wrote it out."""
+        if move.target == HOME and move.source in self._unwritten:
+            self._writes_home = self._writes_home or not self.table.allows(move)
+            if self._writes_home:
+                self._unwritten.remove(move.source)
+                return None
+        turn = take_turn(self.position, self.game, move, self.turns[-1].number + 1)
+        if move.target != HOME and self._unwritten:
+            self._writes_home = False
+            self._unwritten = []
+        self._unwritten += [step.move.source for step in turn.steps[1:]]
+        self.turns.append(turn)
+        return turn
+
+    def tap(self, source: Place) -> Turn | None:
+        move = self.table.tap(source)
+        self._unwritten = []
+        return self.move(move)
+
+    def undo(self) -> None:
+        """Take back the last move, and what auto-home did after it."""
+        if len(self.turns) == 1:
+            raise DealsError("there is no move to undo")
+        self.turns.pop()
+        self._unwritten = []
+
+    def restart(self) -> None:
+        self.turns = follow(self.start, self.game, "")
+        self._unwritten = []
+
+    def moves(self) -> str:
+        """The moves so far, written so that `after` leads to the same position."""
+        entered = write_moves(turn.steps[0] for turn in self.turns[1:])
+        try:
+            if follow(self.start, self.game, entered)[-1].position == self.position:
+                return entered
+        except DealsError:
+            pass
+        # They would be read another way, so auto-home's moves are written too.
+        return write_moves(step for turn in self.turns for step in turn.steps)

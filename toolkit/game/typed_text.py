@@ -1,0 +1,50 @@
+"""What boards and lists of moves share: they are short texts that people type and paste."""
+
+import re
+import sys
+import unicodedata
+from pathlib import Path
+
+from toolkit.errors import InputError
+
+MAX_BYTES = 64 * 1024
+STANDARD_INPUT = Path("-")
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+# Colour codes, zero-width marks, the selectors that make a suit an emoji, and DOS's end of file.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
+_DASH = re.compile(r"[\u2010-\u2015\u2212]")
+_CODE_FENCE = re.compile(r"^ *```\w*", re.MULTILINE)
+
+
+def read_text(path: Path) -> str:
+    """The text of a file, or of standard input for `-`."""
+    from charset_normalizer import from_bytes  # slow to import, and most commands read no file
+
+    name = "standard input" if path == STANDARD_INPUT else path
+    try:
+        if path == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+    _check_size(len(data), name)
+    text = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if text is None or _CONTROL.search(str(text)):
+        raise InputError(f"{name} is not a text file")
+    return str(text)
+
+
+def plain_lines(text: str) -> list[str]:
+    """The lines of a text, without what word processors, chats and terminals add."""
+    _check_size(len(text), "the text")
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return _CODE_FENCE.sub("#", _DASH.sub("-", text)).splitlines()
+
+
+def _check_size(size: int, name: object) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{name} is too large: the limit is {MAX_BYTES // 1024} KB")
