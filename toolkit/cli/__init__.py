@@ -5,6 +5,15 @@ from typing import NoReturn
 
 import click
 
+from toolkit.cli import (
+    hint_command,
+    layout_commands,
+    play_command,
+    range_commands,
+    solve_command,
+    store_commands,
+    verify_command,
+)
 from toolkit.errors import DealsError
 from toolkit.version import __version__
 
@@ -15,6 +24,18 @@ INTERRUPTED = 130
 @click.version_option(__version__, prog_name="deals")
 def cli() -> None:
     """Solve, grade and compare FreeCell and Baker's Game deals."""
+
+
+cli.add_command(layout_commands.show)
+cli.add_command(layout_commands.generate)
+cli.add_command(solve_command.solve)
+cli.add_command(hint_command.hint)
+cli.add_command(verify_command.verify)
+cli.add_command(play_command.play)
+cli.add_command(range_commands.solve_range)
+cli.add_command(range_commands.grade)
+cli.add_command(store_commands.status)
+cli.add_command(store_commands.merge)
 
 
 def main() -> NoReturn:

@@ -1,0 +1,83 @@
+"""`hint`."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from toolkit import hints
+from toolkit.cli.options import (
+    TAKES_DEALS,
+    effort_option,
+    game_option,
+    max_memory_option,
+    max_states_option,
+)
+from toolkit.cli.start import Start, after_option, takes_start
+from toolkit.errors import InputError
+from toolkit.game.describing import numbered_steps
+from toolkit.game.moves import IllegalMoveError
+from toolkit.game.variants import Game
+from toolkit.results import Effort, Limits, Status
+
+_HEADLINES = {
+    Status.SOLVED: "The game can be won.",
+    Status.UNSOLVABLE: "The game cannot be won.",
+    Status.UNKNOWN: "Whether the game can be won is unknown.",
+}
+
+
+@click.command(context_settings=TAKES_DEALS)
+@takes_start
+@game_option
+@after_option
+@effort_option
+@max_states_option
+@max_memory_option
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    show_default=True,
+)
+def hint(
+    start: Start,
+    game: Game,
+    after: str,
+    effort: Effort,
+    max_states: int,
+    max_memory: int,
+    output_format: str,
+) -> None:
+    """Tell whether a game can still be won, what to play next, and why.
+
+    In a lost game, it names the move of --after that lost it.
+
+    \b
+    Examples:
+      deals hint 617
+      deals hint 1 --after "6a 6b"
+      deals hint --board stuck.txt --game bakers --format json
+    """
+    position = start.position()
+    limits = Limits(max_states, max_memory)
+    try:
+        advice = hints.hint(position, game, after=after, effort=effort, limits=limits)
+    except IllegalMoveError as error:
+        raise InputError(f"--after: {error}") from None
+    if output_format == "json":
+        record = {"game": game, "cells": len(position.cells), "deal": start.deal} | asdict(advice)
+        del record["steps"]
+        click.echo(json.dumps(record))
+        return
+    echo_hint(advice)
+    if advice.moves:
+        click.echo(f"Moves: {advice.moves}")
+
+
+def echo_hint(advice: hints.Hint) -> None:
+    is_won = advice.status is Status.SOLVED and not advice.moves
+    click.echo(advice.reason if is_won else f"{_HEADLINES[advice.status]} {advice.reason}")
+    if not all(step.automatic for step in advice.steps):
+        click.echo("\n".join(numbered_steps(advice.steps)))

@@ -1,0 +1,169 @@
+"""`play`."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+
+import click
+
+from toolkit.cli.hint_command import echo_hint
+from toolkit.cli.options import TAKES_DEALS, game_option
+from toolkit.cli.start import Start, after_option, echo_board, takes_start
+from toolkit.errors import DealsError, InputError
+from toolkit.game.describing import describe_auto_home, describe_step
+from toolkit.game.following import Turn
+from toolkit.game.move_text import parse_moves
+from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, IllegalMoveError
+from toolkit.game.playing import Play
+from toolkit.game.typed_text import STANDARD_INPUT
+from toolkit.game.variants import Game
+from toolkit.game.wording import counted, quoted
+from toolkit.hints import hint_after
+from toolkit.hints.reasons import no_move_left
+from toolkit.results import Effort, Limits, Tier
+
+_HELP = """\
+Enter a source and a destination: columns are 1 to 8, cells are letters, home is h.
+  3a  a5  27  6h   one or more moves; a run moves whole onto a card
+  27v3             three cards into an empty column (27 moves one)
+  3   a            tap a card: it goes home, onto a column, or into a cell
+  h3  hs3          in Baker's Game, a card back from home (s names spades)
+  undo (u)  restart (r)  hint (?)  moves  help  quit (q)"""
+
+
+@click.command(context_settings=TAKES_DEALS)
+@takes_start
+@game_option
+@click.option(
+    "--tier", type=click.Choice(Tier, case_sensitive=False), help="Play a random deal of a tier."
+)
+@click.option("--daily", is_flag=True, help="Play today's deal.")
+@after_option
+def play(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -> None:
+    """Play a deal or a board in the terminal; with neither, a random Medium deal.
+
+    On leaving, it prints the moves so far, from which --after resumes.
+
+    \b
+    Examples:
+      deals play 617
+      deals play --tier easy --game bakers
+      deals play 1 --after "6a 6b"
+    """
+    start = _choose_start(start, game, tier, daily, after)
+    try:
+        state = Play(start.position(), game, after)
+    except IllegalMoveError as error:
+        raise InputError(f"--after: {error}") from None
+    click.echo(f"{start.title(game, state.start)}. Enter a move such as 3a, or help.")
+    _echo_turn(state.turns[-1])
+    _echo_state(state)
+    try:
+        for line in _lines(state):
+            if line in ("q", "quit", "exit"):
+                break
+            _obey(state, line)
+    finally:
+        _echo_farewell(start, state)
+
+
+def _choose_start(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -> Start:
+    if sum(map(bool, (start.deal, start.board, tier, daily))) > 1:
+        raise click.UsageError("give only one of DEAL, --board, --tier and --daily")
+    if start.board == STANDARD_INPUT:
+        raise click.UsageError("play reads its moves from standard input: give --board a file")
+    if start.deal or start.board:
+        return start
+    if after and not daily:
+        raise click.UsageError("--after needs the deal or the board that the moves belong to")
+    from toolkit.daily import daily_deal, random_deal, today
+
+    if daily:
+        return replace(start, deal=daily_deal(today(), game))
+    return replace(start, deal=random_deal(tier or Tier.MEDIUM, game, start.deal_cells))
+
+
+def _lines(state: Play) -> Iterator[str]:
+    """What the player enters, until the input ends or the game is won."""
+    stream = click.open_file("-", errors="replace")
+    while not state.position.is_won:
+        if sys.stdin.isatty():
+            click.echo("> ", nl=False)
+        if not (line := stream.readline()):
+            return
+        yield line.strip().lower()
+
+
+def _obey(state: Play, line: str) -> None:
+    before = state.position
+    try:
+        match line:
+            case "help" | "h":
+                click.echo(_HELP)
+            case "hint" | "?":
+                echo_hint(hint_after(state.turns, state.game, Effort.SHORT, Limits()))
+            case "moves":
+                click.echo(f"Moves: {state.moves()}")
+            case "undo" | "u":
+                state.undo()
+            case "restart" | "r":
+                state.restart()
+            case _ if line in COLUMN_INDEX or line in CELL_INDEX:
+                _echo_turn(state.tap(line))
+            case _:
+                _make_moves(state, line)
+    except IllegalMoveError as error:
+        click.echo(f"Illegal move: {error}.")
+    except DealsError as error:
+        click.echo(f"Sorry, {error}.")
+    if state.position != before or not line:
+        _echo_state(state)
+
+
+def _make_moves(state: Play, line: str) -> None:
+    try:
+        moves = parse_moves(line)
+    except InputError:
+        raise InputError(f"{quoted(line)} is not a move or a command: enter help") from None
+    for move in moves:
+        if not state.position.is_won:
+            _echo_turn(state.move(move))
+
+
+def _echo_turn(turn: Turn | None) -> None:
+    if turn is None or not turn.steps:
+        return
+    made = 1 if turn.number else 0
+    parts = list(map(describe_step, turn.steps[:made]))
+    if automatic := turn.steps[made:]:
+        parts.append(describe_auto_home(automatic))
+    click.echo("; ".join(parts) + ".")
+
+
+def _echo_state(state: Play) -> None:
+    click.echo()
+    echo_board(state.position)
+    click.echo()
+    if state.position.is_won:
+        click.echo(f"You won in {counted(len(state.turns) - 1, 'move')}!")
+    elif not state.table.legal_moves():
+        click.echo(f"{no_move_left(state.table)} Enter undo, restart, hint or quit.")
+
+
+def _echo_farewell(start: Start, state: Play) -> None:
+    moves = state.moves()
+    if moves:
+        click.echo(f"Moves: {moves}")
+    if state.position.is_won:
+        return
+    command = [
+        "deals",
+        "play",
+        *(["--board", str(start.board)] if start.board else [str(start.deal)]),
+    ]
+    command += ["--orientation", start.orientation] if start.orientation else []
+    command += ["--game", state.game] if state.game is not Game.FREECELL else []
+    command += ["--cells", str(start.cells)] if start.cells is not None else []
+    command += ["--after", moves] if moves else []
+    click.echo(f"To resume: {shlex.join(command)}")

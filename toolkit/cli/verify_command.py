@@ -1,0 +1,80 @@
+"""`verify`."""
+
+from pathlib import Path
+
+import click
+
+from toolkit.cli.options import CELLS, GAME, TAKES_DEALS, store_option
+from toolkit.cli.start import INPUT_FILE, Start, board_option, deal_argument, orientation_option
+from toolkit.cli.store_commands import verify_store
+from toolkit.game.boards import Orientation
+from toolkit.game.following import verify_solution
+from toolkit.game.typed_text import STANDARD_INPUT, read_text
+from toolkit.game.variants import Game
+from toolkit.game.wording import counted
+
+
+@click.command(context_settings=TAKES_DEALS)
+@deal_argument
+@board_option
+@orientation_option
+@click.option(
+    "--solution",
+    type=INPUT_FILE,
+    metavar="FILE",
+    help="The moves to check, in standard notation; - is standard input.",
+)
+@click.option(
+    "--auto-home/--no-auto-home",
+    default=True,
+    help="Whether moves home may be left to auto-home, as they may by default.",
+)
+@click.option(
+    "--game",
+    "games",
+    type=GAME,
+    metavar="GAME",
+    multiple=True,
+    help="freecell or bakers.  [default: freecell; for a store, all that it holds]",
+)
+@click.option(
+    "--cells",
+    type=CELLS,
+    multiple=True,
+    help="Free cells.  [default: 4; for a store, all that it holds]",
+)
+@store_option
+def verify(
+    deal: int | None,
+    board: Path | None,
+    orientation: Orientation | None,
+    solution: Path | None,
+    auto_home: bool,
+    games: tuple[Game, ...],
+    cells: tuple[int, ...],
+    store: Path,
+) -> None:
+    """Check one solution of a deal or a board, or else replay the whole store.
+
+    The exit code is 0 only if the moves are legal and win.
+
+    \b
+    Examples:
+      deals verify 617 --solution moves.txt
+      deals solve 617 --format standard | deals verify 617 --solution -
+      deals verify --game bakers
+    """
+    if deal is None and board is None and solution is None:
+        verify_store(store, games, cells)
+        return
+    if solution is None:
+        raise click.UsageError("give the moves to check with --solution FILE")
+    if len(set(games)) > 1 or len(set(cells)) > 1:
+        raise click.UsageError("one solution is checked for one --game and one --cells")
+    if board == solution == STANDARD_INPUT:
+        raise click.UsageError("--board and --solution cannot both be standard input")
+    game = games[0] if games else Game.FREECELL
+    start = Start(deal, board, cells[0] if cells else None, orientation)
+    position = start.position()
+    moves = verify_solution(position, game, read_text(solution), auto_home=auto_home)
+    click.echo(f"Valid: {start.title(game, position)} is won in {counted(moves, 'move')}.")
