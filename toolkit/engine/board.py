@@ -1,0 +1,222 @@
+"""A position under search, the three things that change it, and its exact key.
+
+A card in a column is on the *floor*, *stacked* on a base, or a *break*: still on the card that it
+lay on at the start, against the rules of stacking. No move makes a break, so a column is a *stub*
+of its starting pile, which ends with its last break, and then one ordered run.
+"""
+
+import numpy as np
+
+from toolkit.engine.cardsets import ALL_CARDS, bases_of, higher_in_suit, safe_cards
+from toolkit.engine.intrinsics import (
+    LANES,
+    add_to_lanes,
+    copy_lanes,
+    count,
+    highest,
+    lanes_below,
+    lanes_equal,
+    lowest,
+    set_lanes,
+    unsigned,
+    widen,
+)
+from toolkit.engine.jit import Record, inline, kernel, record_type
+from toolkit.engine.layouts import COLUMNS, DECK, MAX_CELLS, NO_CARD, SUITS
+
+NO_COLUMN = COLUMNS
+OUT_OF_REACH = 100
+EVERY_LANE = -1
+
+BOARD = record_type(
+    ("depth", np.uint8, LANES),  # the cards above each card; 0 in a cell; OUT_OF_REACH at home
+    ("column", np.uint8, LANES),
+    ("home", np.int64),
+    ("cells", np.int64),
+    ("stacked", np.int64),
+    ("odd", np.int64),  # on the floor, or stacked on the base with the odd number
+    ("safe", np.int64),
+    ("padding", np.int64, 3),
+)
+
+# A stub's number is STUBS_PER_COLUMN * its column + its breaks.
+STUBS_PER_COLUMN = DECK
+STUBS = COLUMNS * STUBS_PER_COLUMN
+
+# The rules, and what stays true of the starting position throughout a search.
+PUZZLE = record_type(
+    ("start", BOARD),
+    ("by_suit", np.bool_),
+    ("cells", np.int64),
+    ("piles", np.int64, COLUMNS),
+    ("beneath", np.int64, DECK),
+    ("stub_cards", np.int64, STUBS),
+    ("stub_blocks", np.int64, STUBS),  # the cards that would lie above a lower one of their suit
+    ("stub_top", np.uint8, STUBS),
+    ("blocking", np.int64),  # the cards that start above a lower one of their suit
+)
+
+Key = tuple[int, int, int]
+
+
+@inline
+def copy_board(target: Record, source: Record) -> None:
+    copy_lanes(target.depth, source.depth)
+    copy_lanes(target.column, source.column)
+    target.home = source.home
+    target.cells = source.cells
+    target.stacked = source.stacked
+    target.odd = source.odd
+    target.safe = source.safe
+
+
+@inline
+def depth_of(board: Record, card: int) -> int:
+    return widen(board.depth[unsigned(card)])
+
+
+@inline
+def column_of(board: Record, card: int) -> int:
+    return widen(board.column[unsigned(card)])
+
+
+@inline
+def pile(board: Record, column: int) -> int:
+    return lanes_equal(board.column, column)
+
+
+@inline
+def floor_cards(board: Record) -> int:
+    return board.odd & ~board.stacked
+
+
+@inline
+def break_cards(board: Record) -> int:
+    return ALL_CARDS & ~(board.home | board.cells | board.stacked | board.odd)
+
+
+@inline
+def stub_of(puzzle: Record, breaks: int, column: int) -> int:
+    return unsigned(STUBS_PER_COLUMN * column + count(breaks & puzzle.piles[column]))
+
+
+@inline
+def first_empty_column(board: Record) -> int:
+    empty = 0
+    for column in range(COLUMNS):
+        empty |= (pile(board, column) == 0) << column
+    return lowest(empty)
+
+
+@inline
+def lift(board: Record, column: int, cards: int) -> None:
+    """Move that many cards from the end of a column to the cells, whether they fit or not."""
+    in_column = pile(board, column) & ~(board.home | board.cells) & ALL_CARDS
+    lifted = in_column & lanes_below(board.depth, cards)
+    add_to_lanes(board.depth, in_column, -cards)
+    set_lanes(board.depth, lifted, 0)
+    set_lanes(board.column, lifted, NO_COLUMN)
+    board.cells |= lifted
+    board.stacked &= ~lifted
+    board.odd &= ~lifted
+
+
+@inline
+def put_down(board: Record, card: int, column: int, base: int) -> None:
+    """Move a card from the cells onto a column's exposed card, or NO_CARD if it is empty."""
+    bit = 1 << card
+    add_to_lanes(board.depth, pile(board, column), 1)
+    set_lanes(board.column, bit, column)
+    board.cells &= ~bit
+    board.stacked |= (base != NO_CARD) << card
+    board.odd |= (base & 1 | (base == NO_CARD)) << card
+
+
+@inline
+def put_home(puzzle: Record, board: Record, cards: int) -> None:
+    """Move a set of cards from the cells to the foundations."""
+    set_lanes(board.depth, cards, OUT_OF_REACH)
+    board.cells &= ~cards
+    board.home |= cards
+    board.safe = safe_cards(board.home, puzzle.by_suit)
+
+
+@inline
+def key_of(board: Record) -> Key:
+    """Three bits a card say what it lies on: exact, and free of the order of columns and cells."""
+    return board.stacked | board.cells, board.odd, board.home | board.cells
+
+
+@kernel
+def restore(puzzle: Record, board: Record, key: Key) -> None:
+    """Rebuild the position that has this key."""
+    held, odd, off_table = key
+    stacked = held & ~off_table
+    breaks = ALL_CARDS & ~(held | odd | off_table)
+    copy_board(board, puzzle.start)
+    for column in range(COLUMNS):
+        stub = puzzle.stub_cards[stub_of(puzzle, breaks, column)]
+        lift(board, column, count(puzzle.piles[column] & ~stub))
+    put_home(puzzle, board, off_table & ~held)
+    loose = board.cells & ~off_table
+    while loose:
+        card = highest(loose)
+        loose ^= 1 << card
+        if stacked >> card & 1:
+            bases = bases_of(1 << card, puzzle.by_suit)
+            base = lowest(bases)
+            if (base ^ odd >> card) & 1:
+                base = highest(bases)
+            put_down(board, card, column_of(board, base), base)
+        else:
+            put_down(board, card, first_empty_column(board), NO_CARD)
+
+
+@kernel
+def set_up(puzzle: Record, layout: Record) -> None:
+    """Make a layout the starting position. The puzzle's rules must be set."""
+    board = puzzle.start
+    set_lanes(board.depth, EVERY_LANE, OUT_OF_REACH)
+    set_lanes(board.column, EVERY_LANE, NO_COLUMN)
+    board.home = board.cells = board.stacked = board.odd = puzzle.blocking = 0
+    for suit in range(SUITS):
+        for rank in range(layout.foundations[suit]):
+            board.home |= 1 << (SUITS * rank + suit)
+    board.safe = safe_cards(board.home, puzzle.by_suit)
+    for cell in range(MAX_CELLS):
+        if layout.cells[cell] != NO_CARD:
+            board.cells |= 1 << layout.cells[cell]
+    set_lanes(board.depth, board.cells, 0)
+    for column in range(COLUMNS):
+        _set_up_column(puzzle, layout, column)
+
+
+@kernel
+def _set_up_column(puzzle: Record, layout: Record, column: int) -> None:
+    board = puzzle.start
+    stub = STUBS_PER_COLUMN * column
+    puzzle.stub_cards[stub] = puzzle.stub_blocks[stub] = 0
+    puzzle.stub_top[stub] = below = NO_CARD
+    cards = blocks = 0
+    height = widen(layout.heights[column])
+    for row in range(height):
+        card = widen(layout.piles[column, row])
+        bit = 1 << card
+        board.depth[card] = height - 1 - row
+        board.column[card] = column
+        puzzle.beneath[card] = cards
+        puzzle.blocking |= bit & blocks
+        cards |= bit
+        blocks |= higher_in_suit(card)
+        if below == NO_CARD:
+            board.odd |= bit
+        elif bases_of(bit, puzzle.by_suit) >> below & 1:
+            board.stacked |= bit
+            board.odd |= (below & 1) << card
+        else:
+            stub += 1
+            puzzle.stub_cards[stub] = cards
+            puzzle.stub_blocks[stub] = blocks
+            puzzle.stub_top[stub] = card
+        below = card
+    puzzle.piles[column] = cards

@@ -1,0 +1,58 @@
+"""The rules of stacking and of going home, applied to whole sets of cards at once.
+
+Card `4 * (rank - 1) + suit` is that bit of a set. A *rider* may be put on a *base*.
+"""
+
+from toolkit.engine.jit import inline
+from toolkit.engine.layouts import DECK, SUITS
+
+ALL_CARDS = (1 << DECK) - 1
+ACES = 0b1111
+CLUBS = ALL_CARDS // ACES
+# Within one rank the suits are C D H S.
+BLACK_PAIR, RED_PAIR = 0b1001, 0b0110
+
+
+@inline
+def _matching(cards: int, by_suit: bool) -> int:
+    """The cards of the same ranks whose suits may be stacked with these."""
+    if by_suit:
+        return cards
+    black = (cards | cards >> 3) & CLUBS
+    red = (cards >> 1 | cards >> 2) & CLUBS
+    return black * RED_PAIR | red * BLACK_PAIR
+
+
+@inline
+def bases_of(cards: int, by_suit: bool) -> int:
+    return _matching(cards, by_suit) << SUITS & ALL_CARDS
+
+
+@inline
+def riders_of(cards: int, by_suit: bool) -> int:
+    return _matching(cards, by_suit) >> SUITS
+
+
+@inline
+def next_home(home: int) -> int:
+    """The cards that the foundations take next."""
+    return (home << SUITS | ACES) & ~home & ALL_CARDS
+
+
+@inline
+def higher_in_suit(card: int) -> int:
+    return CLUBS << (card + SUITS) & ALL_CARDS
+
+
+@inline
+def safe_cards(home: int, by_suit: bool) -> int:
+    """The cards that can go home without losing a win or lengthening one.
+
+    A card that could go home is only of use as a base. It is of no use if each of its riders is
+    home, or could go home too and is of no use itself: any solution still works if such cards go
+    home the first time that they move. In Baker's Game the only rider is always home.
+    """
+    ready = next_home(home)
+    waiting = ALL_CARDS & ~home & ~ready
+    in_need_of_a_base = waiting | ready & bases_of(waiting, by_suit)
+    return ready & ~bases_of(in_need_of_a_base, by_suit)

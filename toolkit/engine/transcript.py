@@ -1,0 +1,120 @@
+"""Writing a search's win as single-card moves in standard notation."""
+
+import numpy as np
+
+from toolkit.engine.board import (
+    NO_COLUMN,
+    column_of,
+    copy_board,
+    depth_of,
+    first_empty_column,
+    pile,
+)
+from toolkit.engine.intrinsics import lanes_equal, lowest, widen
+from toolkit.engine.jit import Array, Record, inline, kernel, record_type
+from toolkit.engine.layouts import DECK, MAX_CELLS, NO_CARD
+from toolkit.engine.moves import (
+    EMPTY_COLUMN,
+    HOME,
+    NO_MOVE,
+    card_of,
+    cards_on_target,
+    forced_move,
+    play,
+    target_of,
+)
+from toolkit.engine.tree import NO_NODE, ROOT, Tree
+
+FIRST_COLUMN, FIRST_CELL, FOUNDATIONS, SPACE = b"1ah "
+BYTES_PER_MOVE = 3
+MAX_TEXT = 1 << 20
+
+TRANSCRIPT = record_type(
+    ("moves", np.int64),
+    ("empty_cells", np.int64),
+    ("cell_of", np.uint8, DECK),
+    ("text", np.uint8, MAX_TEXT),
+)
+
+
+@kernel
+def transcribe(tree: Tree, goal: int, unpark: bool, layout: Record, transcript: Record) -> None:
+    """Write the way from the layout to a node. This spoils the tree's queue."""
+    transcript.moves = transcript.empty_cells = 0
+    for cell in range(MAX_CELLS):
+        if layout.cells[cell] == NO_CARD:
+            transcript.empty_cells |= 1 << cell
+        else:
+            transcript.cell_of[layout.cells[cell]] = cell
+
+    puzzle, board = tree.puzzle, tree.board
+    copy_board(board, puzzle.start)
+    _link_forwards(tree.nodes, goal)
+    node = ROOT
+    while True:
+        move = forced_move(puzzle, board, unpark)
+        if move == NO_MOVE:
+            node = widen(tree.nodes[node].link)
+            if node == NO_NODE:
+                return
+            move = widen(tree.nodes[node].move)
+        _write_move(transcript, board, move)
+        play(puzzle, board, move)
+
+
+@inline
+def _link_forwards(nodes: Array, goal: int) -> None:
+    later, node = NO_NODE, goal
+    while node != NO_NODE:
+        nodes[node].link = later
+        later, node = node, widen(nodes[node].parent)
+
+
+@inline
+def _write_move(transcript: Record, board: Record, move: int) -> None:
+    card, target = card_of(move), target_of(move)
+    source = column_of(board, card)
+    if target == HOME:
+        destination = FOUNDATIONS
+    elif target == EMPTY_COLUMN:
+        destination = FIRST_COLUMN + first_empty_column(board)
+    else:
+        column, parked = cards_on_target(board, target)
+        destination = FIRST_COLUMN + column
+        _write_parking(transcript, board, column, parked)
+        if column == source:
+            source = NO_COLUMN
+
+    if source == NO_COLUMN:
+        cell = widen(transcript.cell_of[card])
+        transcript.empty_cells |= 1 << cell
+        _write(transcript, _cell_letter(cell), destination)
+    else:
+        _write_parking(transcript, board, source, depth_of(board, card))
+        _write(transcript, FIRST_COLUMN + source, destination)
+
+
+@inline
+def _write_parking(transcript: Record, board: Record, column: int, cards: int) -> None:
+    for depth in range(cards):
+        cell = lowest(transcript.empty_cells)
+        transcript.empty_cells ^= 1 << cell
+        transcript.cell_of[lowest(pile(board, column) & lanes_equal(board.depth, depth))] = cell
+        _write(transcript, FIRST_COLUMN + column, _cell_letter(cell))
+
+
+@inline
+def _cell_letter(cell: int) -> int:
+    letter = FIRST_CELL + cell
+    return letter + (letter == FOUNDATIONS)
+
+
+@inline
+def _write(transcript: Record, source: int, destination: int) -> None:
+    # A text that does not fit is cut short, and then fails its replay.
+    at = BYTES_PER_MOVE * transcript.moves
+    if at + BYTES_PER_MOVE <= MAX_TEXT:
+        transcript.text[at] = source
+        transcript.text[at + 1] = destination
+        transcript.text[at + 2] = SPACE
+        transcript.moves += 1

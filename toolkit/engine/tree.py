@@ -1,0 +1,196 @@
+"""The positions that a search has seen: a table with exact keys, and a queue by priority."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit.engine.board import BOARD, PUZZLE, Key, copy_board, key_of, restore
+from toolkit.engine.intrinsics import prefetch, unsigned, widen
+from toolkit.engine.jit import Array, Record, aligned_zeros, inline, kernel, record_type
+from toolkit.engine.moves import MAX_MOVES, NO_MOVE, advance, list_moves
+
+NO_NODE = -1
+ROOT = 0
+
+# A search returns the node of a win, or one of these.
+EXHAUSTED = -1
+GAVE_UP = -2
+
+NODE = record_type(
+    ("held", np.int64),
+    ("odd", np.int64),
+    ("off_table", np.int64),
+    ("parent", np.int32),
+    ("link", np.int32),  # the next node of the same priority
+    ("move", np.int32),
+    ("cost", np.int16),  # of the moves from the root
+    ("state", np.int16),  # for the search's own use
+)
+
+COUNTERS = record_type(
+    ("nodes", np.int64),
+    ("slot_mask", np.int64),
+    ("first", np.int64),  # no queued node has a lower priority
+    ("priorities", np.int64),
+    ("expanded", np.int64),
+    ("max_expanded", np.int64),
+)
+
+MAX_PRIORITIES = 1 << 17
+RECENT_BOARDS = 512
+FIRST_SLOTS = 1024
+# The table doubles when half full, so its size is up to four slots a node.
+BYTES_PER_NODE = NODE.itemsize + 4 * 4
+MAX_NODES = 2**30 - 1
+
+
+class Tree(NamedTuple):
+    puzzle: Record
+    counters: Record
+    nodes: Array
+    slots: Array  # 0, or a node's number + 1 in the bits of the mask, and its hash in the others
+    heads: Array  # the latest node of each priority
+    recent: Array  # the boards of the latest nodes, which are the likeliest to be expanded
+    board: Record  # the position being expanded
+    moves: Array
+    children: Array
+
+
+def new_tree(by_suit: bool, cells: int, capacity: int) -> Tree:
+    """The system commits memory for the nodes only as a search reaches them."""
+    capacity = min(max(capacity, 2 * MAX_MOVES), MAX_NODES)
+    puzzle = aligned_zeros(1, PUZZLE)[0]
+    puzzle["by_suit"], puzzle["cells"] = by_suit, cells
+    return Tree(
+        puzzle,
+        np.zeros(1, COUNTERS)[0],
+        np.empty(capacity, NODE),
+        np.empty(1 << (2 * capacity).bit_length(), np.uint32),
+        np.empty(MAX_PRIORITIES, np.int32),
+        aligned_zeros(RECENT_BOARDS, BOARD),
+        aligned_zeros(1, BOARD)[0],
+        np.zeros(MAX_MOVES, np.int64),
+        aligned_zeros(MAX_MOVES, BOARD),
+    )
+
+
+@inline
+def hash_of(key: Key) -> int:
+    mixed = key[0] * 0x2545F4914F6CDD1D ^ key[1] * 0x5851F42D4C957F2D ^ key[2] * 0x369DEA0F31A53F85
+    return (mixed ^ mixed >> 32) * 0x14057B7EF767814F >> 32 & 0xFFFFFFFF
+
+
+@inline
+def key_at(tree: Tree, index: int) -> Key:
+    node = tree.nodes[unsigned(index)]
+    return node.held, node.odd, node.off_table
+
+
+@inline
+def find(tree: Tree, key: Key) -> tuple[int, int]:
+    """The key's node or NO_NODE, and the slot where it is or belongs."""
+    mask = tree.counters.slot_mask
+    code = hash_of(key)
+    slot = code & mask
+    while True:
+        entry = widen(tree.slots[unsigned(slot)])
+        index = (entry & mask) - 1
+        if index == NO_NODE or ((entry ^ code) & ~mask == 0 and key_at(tree, index) == key):
+            return index, slot
+        slot = (slot + 1) & mask
+
+
+@inline
+def enqueue(tree: Tree, index: int, priority: int) -> None:
+    counters = tree.counters
+    priority = min(max(priority, 0), counters.priorities - 1)
+    tree.nodes[unsigned(index)].link = tree.heads[unsigned(priority)]
+    tree.heads[unsigned(priority)] = index
+    counters.first = min(counters.first, priority)
+
+
+@inline
+def dequeue(tree: Tree) -> int:
+    """The latest node of the lowest priority, which `counters.first` then holds; or NO_NODE."""
+    counters = tree.counters
+    for priority in range(counters.first, counters.priorities):
+        index = widen(tree.heads[unsigned(priority)])
+        if index != NO_NODE:
+            tree.heads[unsigned(priority)] = tree.nodes[unsigned(index)].link
+            counters.first = priority
+            return index
+    return NO_NODE
+
+
+@inline
+def add(tree: Tree, board: Record, slot: int, parent: int, move: int, cost: int) -> int:
+    """Store a position in the slot that `find` gave, in place of any earlier node for it."""
+    index = tree.counters.nodes
+    tree.counters.nodes += 1
+    node = tree.nodes[unsigned(index)]
+    key = key_of(board)
+    node.held, node.odd, node.off_table = key
+    node.parent, node.move, node.cost, node.state = parent, move, cost, 0
+    tree.slots[unsigned(slot)] = hash_of(key) & ~tree.counters.slot_mask | index + 1
+    copy_board(tree.recent[index & (RECENT_BOARDS - 1)], board)
+    return widen(index)
+
+
+@kernel
+def _resize(tree: Tree, slots: int) -> None:
+    tree.counters.slot_mask = mask = slots - 1
+    for slot in range(slots):
+        tree.slots[slot] = 0
+    nodes = tree.counters.nodes
+    for index in range(nodes):
+        prefetch(tree.slots, hash_of(key_at(tree, min(index + 16, nodes - 1))) & mask)
+        key = key_at(tree, index)
+        tree.slots[unsigned(find(tree, key)[1])] = hash_of(key) & ~mask | index + 1
+
+
+@kernel
+def plant(tree: Tree, priorities: int, unpark: bool) -> None:
+    """Forget every node, and queue the starting position after its forced moves."""
+    counters = tree.counters
+    counters.nodes = counters.first = 0
+    counters.priorities = priorities
+    for priority in range(priorities):
+        tree.heads[priority] = NO_NODE
+    _resize(tree, FIRST_SLOTS)
+    board = tree.board
+    copy_board(board, tree.puzzle.start)
+    advance(tree.puzzle, board, NO_MOVE, unpark)
+    enqueue(tree, add(tree, board, find(tree, key_of(board))[1], NO_NODE, NO_MOVE, 0), 0)
+
+
+@inline
+def at_limit(tree: Tree) -> bool:
+    counters = tree.counters
+    return bool(
+        counters.expanded >= counters.max_expanded or counters.nodes + MAX_MOVES > len(tree.nodes)
+    )
+
+
+@inline
+def visit(tree: Tree, index: int) -> None:
+    """Put a node's position on the tree's board."""
+    if index >= tree.counters.nodes - RECENT_BOARDS:
+        copy_board(tree.board, tree.recent[index & (RECENT_BOARDS - 1)])
+    else:
+        restore(tree.puzzle, tree.board, key_at(tree, index))
+
+
+@inline
+def expand(tree: Tree, unpark: bool) -> int:
+    """Fill `moves` and `children` for the tree's board, and return their number."""
+    counters = tree.counters
+    counters.expanded += 1
+    total = list_moves(tree.puzzle, tree.board, tree.moves)
+    if 2 * (counters.nodes + total) > counters.slot_mask:
+        _resize(tree, 2 * (counters.slot_mask + 1))
+    for index in range(total):
+        child = tree.children[index]
+        copy_board(child, tree.board)
+        advance(tree.puzzle, child, tree.moves[index], unpark)
+        prefetch(tree.slots, hash_of(key_of(child)) & counters.slot_mask)
+    return total
