@@ -1,7 +1,7 @@
 """Writing a file so that it appears whole or not at all."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -34,3 +34,11 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(text: str, path: Path) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def check_suffix(path: Path, suffixes: Collection[str]) -> str:
+    """The suffix that names a file's format, in lower case."""
+    suffix = path.suffix.lower()
+    if suffix not in suffixes:
+        raise InputError(f"cannot tell the format of {path}: end it in {', '.join(suffixes)}")
+    return suffix

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Self
 
-from toolkit.game.variants import Game
+from toolkit.game.variants import DEFAULT_CELLS, Game
 
 BLOCK_SIZE = 10_000
 
@@ -44,6 +44,16 @@ class Block:
         if deals is None:
             return self.deals
         return range(max(self.deals.start, deals.start), min(self.deals.stop, deals.stop))
+
+
+def variant_name(game: Game, cells: int) -> str:
+    if cells == DEFAULT_CELLS:
+        return game.label
+    return f"{game.label} ({cells} {'cell' if cells == 1 else 'cells'})"
+
+
+def deal_name(game: Game, cells: int, deal: int) -> str:
+    return f"{variant_name(game, cells)} deal {deal}"
 
 
 def blocks_covering(deals: range, games: Iterable[Game], cells: Iterable[int]) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from toolkit.batch.blocks import deal_name
 from toolkit.batch.schema import Table
 from toolkit.errors import DealsError
 from toolkit.game.variants import Game
@@ -37,11 +38,11 @@ def check_consistent(solutions: pl.DataFrame) -> None:
     if clashes.is_empty():
         return
     clash = clashes.sort("deal").row(0, named=True)
+    name = deal_name(Game(clash["game"]), clash["cells"], clash["deal"])
     claim = "it is unsolvable" if clash["lost"] else f"it needs {clash['lower_bound']} or more"
     raise ContradictionError(
-        f"contradictory verdicts on {Game(clash['game']).label} deal {clash['deal']} with "
-        f"{clash['cells']} cells: one row has it solved in {clash['moves']} moves, another says "
-        f"{claim}; `deals verify` shows whether the solution holds"
+        f"contradictory verdicts on {name}: one row has it solved in {clash['moves']} moves, "
+        f"another says {claim}; `deals verify` shows whether the solution holds"
     )
 
 

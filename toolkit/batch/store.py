@@ -22,12 +22,15 @@ from toolkit.batch.blocks import BLOCK_SIZE, Block
 from toolkit.batch.precedence import best_rows
 from toolkit.batch.schema import FORMAT_VERSION, Table
 from toolkit.errors import DealsError, InputError
+from toolkit.game.numbering import MAX_DEAL
 from toolkit.game.variants import Game
 from toolkit.results import Columns
 from toolkit.version import __version__
 
 MAX_PARTS = 32
 _LOCK_SECONDS = 120
+_USUAL_DEALS = range(1, 32_001)
+_ALL_DEALS = range(1, MAX_DEAL + 1)
 _PART_NAME = re.compile(r"\d\d\.parquet", re.ASCII)
 _FORMAT_KEY, _PLACE_KEY, _WRITER_KEY = "deals_format", "deals_place", "deals_version"
 _UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
@@ -45,6 +48,11 @@ class Store:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
+
+    @property
+    def option(self) -> str:
+        """The words that point a command at this store."""
+        return f"--store {shlex.quote(str(self.path))}"
 
     def solutions(
         self, games: Collection[Game] = (), cells: Collection[int] = (), deals: range | None = None
@@ -99,6 +107,29 @@ class Store:
         """Raise if any file is damaged, foreign or of a newer format."""
         for table in Table:
             self.blocks(table)
+
+    def check_rows(self) -> None:
+        """Like `check`, but reads every row, to find damage in the middle of a file too."""
+        for table in Table:
+            for block in self.blocks(table):
+                self.read(table, block)
+
+    def no_results(
+        self, games: Collection[Game] = (), cells: Collection[int] = (), deals: range | None = None
+    ) -> str:
+        """What to say when a selection is empty."""
+        what = "no results for this selection" if games or cells or deals else "no results yet"
+        command = self.command("solve-range", deals or _USUAL_DEALS, games, cells)
+        return f"the store {self.path} holds {what}: run `{command}`"
+
+    def command(
+        self, name: str, deals: range, games: Collection[Game], cells: Collection[int]
+    ) -> str:
+        """A command line that fills this store."""
+        words = [f"deals {name} {deals[0]} {deals[-1]}"]
+        words += [f"--game {game}" for game in games]
+        words += [f"--cells {count}" for count in cells]
+        return " ".join([*words, self.option])
 
     def prepare(self) -> None:
         """Make sure that the store is sound and can be written, before any work goes into it."""
@@ -219,18 +250,9 @@ class Store:
         return block
 
     def _damaged(self, table: Table, block: Block, path: Path, fault: str) -> StoreError:
-        return StoreError(
-            f"{path} {fault}: move it out of the store, then fill the gap with "
-            f"`{self.refill_command(table, block)}`"
-        )
-
-    def refill_command(self, table: Table, block: Block) -> str:
-        """The command that computes whatever a block lacks."""
-        command = "solve-range" if table is Table.SOLUTIONS else "grade"
-        return (
-            f"deals {command} {block.deals[0]} {block.deals[-1]} --game {block.game} "
-            f"--cells {block.cells} --store {shlex.quote(str(self.path))}"
-        )
+        name = "solve-range" if table is Table.SOLUTIONS else "grade"
+        command = self.command(name, block.overlap(_ALL_DEALS), [block.game], [block.cells])
+        return StoreError(f"{path} {fault}: move it out of the store, then refill with `{command}`")
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

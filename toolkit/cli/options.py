@@ -1,6 +1,9 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,11 +18,60 @@ DEAL = click.types.FuncParamType(lambda value: parse_deal(str(value)))
 GAME = click.types.FuncParamType(parse_game)
 CELLS = click.IntRange(0, MAX_CELLS)
 
+
+def _distinct(_context: click.Context, _option: click.Parameter, values: Any) -> tuple[Any, ...]:
+    return tuple(dict.fromkeys(values))
+
+
+@contextmanager
+def _naming_damaged_files(store: Path) -> Iterator[Path]:
+    """A lazy query that meets damage inside a file fails without saying in which."""
+    try:
+        yield store
+    except BaseException as error:  # a panic of polars is no Exception
+        if type(error).__module__.startswith(("polars", "pyo3")):
+            from toolkit.batch.store import Store
+
+            Store(store).check_rows()
+        raise
+
+
 game_option = click.option(
     "--game", type=GAME, metavar="GAME", default=Game.FREECELL, help="freecell (default) or bakers."
 )
 cells_option = click.option(
     "--cells", type=CELLS, default=DEFAULT_CELLS, show_default=True, help="Free cells."
+)
+games_option = click.option(
+    "--game",
+    "games",
+    type=GAME,
+    metavar="GAME",
+    multiple=True,
+    callback=_distinct,
+    help="freecell or bakers; may be repeated.  [default: both]",
+)
+range_cells_option = click.option(
+    "--cells",
+    type=CELLS,
+    multiple=True,
+    default=[DEFAULT_CELLS],
+    callback=_distinct,
+    show_default=True,
+    help="Free cells; may be repeated.",
+)
+stored_cells_option = click.option(
+    "--cells",
+    type=CELLS,
+    multiple=True,
+    callback=_distinct,
+    help="Free cells; may be repeated.  [default: all that the store holds]",
+)
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Worker processes.  [default: one for each usable core]",
 )
 store_option = click.option(
     "--store",
@@ -27,6 +79,7 @@ store_option = click.option(
     metavar="DIR",
     default="data/results",
     envvar="DEALS_STORE",
+    callback=lambda context, _option, path: context.with_resource(_naming_damaged_files(path)),
     show_default=True,
     show_envvar=True,
     help="The folder that holds the results.",

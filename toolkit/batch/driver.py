@@ -1,0 +1,121 @@
+"""Keeping workers busy: the one driver for every task, on the pool and on a cluster."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+# A picklable, hashable function of several items, whose result for each depends on it alone.
+Task: TypeAlias = Callable[[Sequence[Any]], Any]
+Work: TypeAlias = tuple[Task, Sequence[Any]]
+
+_GROWTH = 4
+_POLL_SECONDS = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    task: Task
+    items: Sequence[Any]
+    losses: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    result: Any
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    """The batch's worker is gone."""
+
+
+Report: TypeAlias = tuple[Batch, Done | Lost]
+
+
+class Workers(Protocol):
+    batch_seconds: float
+    """How long a batch should take: enough to dwarf the cost of sending it."""
+
+    attempts: int
+    """How often one item may be lost before it is given up."""
+
+    def has_room(self) -> bool:
+        """Whether a batch would start at once."""
+
+    def submit(self, batch: Batch) -> None: ...
+
+    def collect(self, timeout: float) -> list[Report]:
+        """The batches that have ended, waiting a while for one. Raises what a task raised."""
+
+    def close(self) -> None:
+        """Stop at once."""
+
+
+def run_timed(task: Task, items: Sequence[Any]) -> Done:
+    started = time.perf_counter()
+    return Done(task(items), time.perf_counter() - started)
+
+
+def drive(work: Iterable[Work], workers: Workers) -> Iterator[list[Report]]:
+    """Run all of `work`, reading it no sooner than workers are free.
+
+    Yields several times a second, with the batches that have ended since, if any. A `Lost` one is
+    a single item that has been given up.
+    """
+    batches = _Batches(work, workers.batch_seconds)
+    running = 0
+    ended: list[Report] = []
+    while True:
+        while workers.has_room() and (batch := batches.take()):
+            workers.submit(batch)
+            running += 1
+        yield ended
+        if not running and batches.is_spent():
+            return
+        ended = []
+        for batch, outcome in workers.collect(_POLL_SECONDS):
+            running -= 1
+            if isinstance(outcome, Done):
+                batches.learn(batch, outcome.seconds)
+            elif len(batch.items) > 1 or batch.losses + 1 < workers.attempts:
+                batches.retry_singly(batch)
+                continue
+            ended.append((batch, outcome))
+
+
+class _Batches:
+    """Cuts work into batches of about equal time. A task starts with one item, as it may be slow."""
+
+    def __init__(self, work: Iterable[Work], seconds: float) -> None:
+        self._work = (Batch(task, items) for task, items in work if items)
+        self._seconds = seconds
+        self._waiting: deque[Batch] = deque()
+        self._sizes: dict[Task, int] = {}
+
+    def is_spent(self) -> bool:
+        if not self._waiting and (following := next(self._work, None)):
+            self._waiting.append(following)
+        return not self._waiting
+
+    def take(self) -> Batch | None:
+        if self.is_spent():
+            return None
+        batch = self._waiting.popleft()
+        size = self._sizes.get(batch.task, 1)
+        if len(batch.items) <= size:
+            return batch
+        self._waiting.appendleft(Batch(batch.task, batch.items[size:]))
+        return Batch(batch.task, batch.items[:size])
+
+    def learn(self, batch: Batch, seconds: float) -> None:
+        fitting = int(len(batch.items) * self._seconds / max(seconds, 1e-6))
+        tried = max(len(batch.items) * _GROWTH, self._sizes.get(batch.task, 1))
+        self._sizes[batch.task] = max(1, min(fitting, tried))
+
+    def retry_singly(self, batch: Batch) -> None:
+        """Only an item that was alone in its batch can be blamed for the loss."""
+        losses = batch.losses + 1 if len(batch.items) == 1 else 0
+        self._waiting.extendleft(Batch(batch.task, [item], losses) for item in batch.items[::-1])
