@@ -2,10 +2,10 @@
 
 import datetime
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from toolkit import grading
-from toolkit.errors import DealsError
+from toolkit.errors import DealsError, InputError
 from toolkit.game.variants import DEFAULT_CELLS, Game
 from toolkit.results import Grade, Tier
 
@@ -26,6 +26,12 @@ _RANDOM_TRIES = 50_000
 def today() -> datetime.date:
     """The date in UTC, so that the whole world plays the same deal."""
     return datetime.datetime.now(datetime.UTC).date()
+
+
+def calendar_dates(first: datetime.date, days: int) -> Iterator[datetime.date]:
+    if days - 1 > (datetime.date.max - first).days:
+        raise InputError(f"{days:,} days from {first} run past {datetime.date.max}")
+    return (first + datetime.timedelta(day) for day in range(days))
 
 
 def daily_deal(date: datetime.date, game: Game = Game.FREECELL) -> int:

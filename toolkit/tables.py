@@ -8,7 +8,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from toolkit.errors import InputError
-from toolkit.files import replacing
+from toolkit.files import check_suffix, replacing
 
 SHEET_ROWS = 2**20 - 1  # the header takes one row
 _BATCH_ROWS = 50_000
@@ -27,9 +27,7 @@ def write_table(frames: pl.LazyFrame | pl.DataFrame | Iterable[pl.DataFrame], pa
 
 def check_table(path: Path, rows: int = 0) -> None:
     """Refuse a table that cannot be written, before any work goes into its rows."""
-    if path.suffix.lower() not in _WRITERS:
-        raise InputError(f"cannot tell the format of {path}: end it in {', '.join(_WRITERS)}")
-    if path.suffix.lower() == ".xlsx":
+    if check_suffix(path, TABLE_SUFFIXES) == ".xlsx":
         _check_fits_sheet(rows)
 
 
@@ -119,3 +117,4 @@ _WRITERS: dict[str, Callable[[Iterator[pl.DataFrame], Path], None]] = {
     ".jsonl": _write_json_lines,
     ".xlsx": _write_xlsx,
 }
+TABLE_SUFFIXES = tuple(_WRITERS)

@@ -6,12 +6,17 @@ from typing import NoReturn
 import click
 
 from toolkit.cli import (
+    daily_command,
+    export_command,
+    figure_commands,
     hint_command,
     layout_commands,
     play_command,
     range_commands,
     solve_command,
+    stats_command,
     store_commands,
+    tiers_command,
     verify_command,
 )
 from toolkit.errors import DealsError
@@ -36,6 +41,12 @@ cli.add_command(range_commands.solve_range)
 cli.add_command(range_commands.grade)
 cli.add_command(store_commands.status)
 cli.add_command(store_commands.merge)
+cli.add_command(tiers_command.tiers)
+cli.add_command(daily_command.daily)
+cli.add_command(stats_command.stats)
+cli.add_command(export_command.export)
+cli.add_command(figure_commands.plot)
+cli.add_command(figure_commands.report)
 
 
 def main() -> NoReturn:

@@ -1,0 +1,76 @@
+"""The distribution of solution lengths, with a curve for each game and effort."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from toolkit.analysis.charts.chart import COLOURS, Chart, NothingToDraw, add_legend, sample_note
+from toolkit.analysis.estimates import Distribution
+from toolkit.analysis.study import Study
+from toolkit.analysis.views import QUICK_CAVEAT
+from toolkit.game.variants import Game
+from toolkit.game.wording import listed
+from toolkit.results import Effort
+
+_LINES = {Effort.QUICK: ":", Effort.SHORT: "--", Effort.OPTIMAL: "-"}
+
+
+class Series(NamedTuple):
+    game: Game
+    effort: Effort
+    moves: Distribution
+    optimal_share: float
+
+
+def build(study: Study) -> Chart:
+    solved = study.tally.solved.filter(cells=study.cells)
+    series = [
+        Series(
+            Game(row["game"]),
+            Effort(row["effort"]),
+            Distribution.of(solved.filter(game=row["game"], effort=row["effort"]), "moves"),
+            row["optimal_share"],
+        )
+        for row in study.by_effort.filter(cells=study.cells).to_dicts()
+    ]
+    if not series:
+        raise NothingToDraw("no deal is known to be winnable")
+    means = listed(
+        f"{one.moves.mean:.1f} moves in {one.game.label} ({_kind(one)})" for one in series
+    )
+    sizes = {game: row["solved"] for game, row in study.records.items() if row["solved"]}
+    note = sample_note(sizes, "Winnable deals", study.cells)
+    note += " A move is one card, moves home included. Triangles mark the means."
+    if any(one.effort is Effort.QUICK for one in series):
+        note += f" {QUICK_CAVEAT}"
+    return Chart(f"Solutions average {means}", note, partial(_draw, series))
+
+
+def _kind(series: Series) -> str:
+    if series.optimal_share == 1:
+        return "optimal"
+    return "first found" if series.effort is Effort.QUICK else "near-optimal"
+
+
+def _draw(series: list[Series], figure: Figure) -> None:
+    axes = figure.add_subplot()
+    is_mixed = len(series) > len({one.game for one in series})
+    handles = []
+    for game, effort, moves, _ in series:
+        edges = np.arange(moves.values[0] - 0.5, moves.values[-1] + 1)
+        shares, _edges = np.histogram(moves.values, edges, weights=100 * moves.counts / moves.size)
+        line = _LINES[effort] if is_mixed else "-"
+        label = f"{game.label}, {effort} effort (n = {moves.size:,})"
+        colour = COLOURS[game]
+        axes.stairs(shares, edges, fill=True, color=colour, alpha=0.18)
+        handles.append(axes.stairs(shares, edges, color=colour, lw=1.4, ls=line, label=label))
+        axes.plot(moves.mean, 0, marker=6, color=colour, clip_on=False, zorder=4)
+    axes.set(xlabel="Moves in the solution", ylabel="Share of winnable deals (%)", ylim=0)
+    axes.xaxis.set_major_locator(
+        MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+    )
+    axes.grid(axis="y")
+    add_legend(figure, handles)

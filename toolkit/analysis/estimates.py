@@ -1,0 +1,94 @@
+"""Intervals and summaries, from counts, so that their cost does not grow with the deals."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+CONFIDENCE = 0.95
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+# From here on, the expansion of Student's t around the normal is good to nine digits.
+_MANY_DEGREES = 2000
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+    def overlaps(self, other: Self) -> bool:
+        return self.low <= other.high and other.low <= self.high
+
+
+def wilson_interval(wins: int, trials: int, unknown: int = 0) -> Interval:
+    """The 95% Wilson interval. `unknown` of the trials may each be a win or a loss."""
+    return Interval(_wilson_low(wins, trials), 1 - _wilson_low(trials - wins - unknown, trials))
+
+
+def _wilson_low(wins: int, trials: int) -> float:
+    if wins == 0:
+        return 0.0  # rounding would leave a speck
+    spread = _Z * math.sqrt(wins * (trials - wins) / trials + _Z**2 / 4)
+    return (wins + _Z**2 / 2 - spread) / (trials + _Z**2)
+
+
+def student_t(degrees: int) -> float:
+    """How many standard errors lie on each side of a mean in its 95% interval."""
+    if degrees >= _MANY_DEGREES:
+        first = (_Z**3 + _Z) / 4
+        second = (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
+        return _Z + first / degrees + second / degrees**2
+    # With t = sqrt(degrees) tan(angle), the density is a power of the angle's cosine.
+    angles = np.linspace(0, math.pi / 2, 200_001)
+    density = np.cos((angles[1:] + angles[:-1]) / 2) ** (degrees - 1)
+    mass = density.cumsum() / density.sum()
+    return math.sqrt(degrees) * math.tan(np.interp(CONFIDENCE, mass, angles[1:]))
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """A sample that is not empty, as its distinct values in rising order and their counts."""
+
+    values: NDArray[np.float64]
+    counts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, tally: pl.DataFrame, column: str) -> Self:
+        """From a frame whose `deals` column counts the deals that each row stands for."""
+        counted = tally.group_by(column).agg(pl.sum("deals")).sort(column)
+        return cls(
+            counted[column].cast(pl.Float64).to_numpy(), counted["deals"].cast(pl.Int64).to_numpy()
+        )
+
+    @property
+    def size(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def mean(self) -> float:
+        return float(np.average(self.values, weights=self.counts))
+
+    @property
+    def deviation(self) -> float | None:
+        """The sample standard deviation, which one value does not have."""
+        if self.size < 2:
+            return None
+        return math.sqrt(np.sum(self.counts * (self.values - self.mean) ** 2) / (self.size - 1))
+
+    @property
+    def mean_interval(self) -> Interval | None:
+        if self.deviation is None:
+            return None
+        margin = student_t(self.size - 1) * self.deviation / math.sqrt(self.size)
+        return Interval(self.mean - margin, self.mean + margin)
+
+    def quantile(self, share: float) -> float:
+        """Interpolated between neighbours, as NumPy and R do by default."""
+        place, fraction = divmod(share * (self.size - 1), 1)
+        places = [place, min(place + 1, self.size - 1)]
+        below, above = self.values[np.searchsorted(self.counts.cumsum(), places, side="right")]
+        return float(below + fraction * (above - below))

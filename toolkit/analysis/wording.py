@@ -1,0 +1,29 @@
+"""How numbers are written for people."""
+
+import math
+
+from toolkit.game.variants import Game
+
+MISSING = "-"
+
+
+def game_label(game: str) -> str:
+    return Game(game).label
+
+
+def number(value: float | None, decimals: int = 0) -> str:
+    return MISSING if value is None else f"{value:z,.{decimals}f}"
+
+
+def percent(share: float | None, decimals: int = 1) -> str:
+    """With more decimals near 0 and 100, so that a rare exception is never rounded away."""
+    if share is None:
+        return MISSING
+    margin = 100 * min(share, 1 - share)
+    if margin <= 0:
+        return f"{share:.0%}"
+    return f"{share:.{max(decimals, 1 - math.floor(math.log10(margin)))}%}"
+
+
+def percent_range(low: float, high: float) -> str:
+    return f"{percent(low, 2).removesuffix('%')} to {percent(high, 2)}"

@@ -1,0 +1,65 @@
+"""`export`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from toolkit.cli.selection_options import takes_selection, tiers_option
+from toolkit.game.wording import counted
+from toolkit.results import Status, Tier
+
+if TYPE_CHECKING:
+    from toolkit.analysis.selection import Selection
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@takes_selection
+@click.option(
+    "--columns", multiple=True, metavar="A,B,...", help="These columns, in order.  [default: all]"
+)
+@click.option(
+    "--status",
+    "statuses",
+    type=click.Choice(Status, case_sensitive=False),
+    multiple=True,
+    help="Only this verdict; may be repeated.",
+)
+@tiers_option
+def export(
+    selection: "Selection",
+    file: Path,
+    columns: tuple[str, ...],
+    statuses: tuple[Status, ...],
+    tiers: tuple[Tier, ...],
+) -> None:
+    """Write a row for each deal, with its solution and grade.
+
+    FILE ends in .parquet, .csv, .json, .jsonl or .xlsx. Deals without a grade have empty grade
+    columns: `deals tiers` computes them.
+
+    \b
+    Examples:
+      deals export results.parquet
+      deals export lost.csv --game bakers --status unsolvable --columns deal
+      deals export hard.xlsx --tier hard --columns game,deal,difficulty,solution
+    """
+    from toolkit.analysis.export import export_deals
+
+    names = [name.strip().lower() for group in columns for name in group.split(",")]
+    rows = export_deals(selection, file, names, statuses, tiers)
+    click.echo(f"Wrote {counted(rows, 'row')} to {file}.", err=True)
+    if tiers:
+        _warn_of_missing_grades(selection)
+
+
+def _warn_of_missing_grades(selection: "Selection") -> None:
+    from toolkit.analysis.export import count_ungraded
+
+    if ungraded := count_ungraded(selection):
+        click.echo(
+            f"--tier left out {counted(ungraded, 'winnable deal')} without a grade: "
+            "`deals tiers` grades them.",
+            err=True,
+        )

@@ -1,0 +1,89 @@
+"""`tiers`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from toolkit.cli import options
+from toolkit.cli.selection_options import grade_selection, takes_selection, tiers_option
+from toolkit.game.wording import counted
+from toolkit.results import Tier
+
+if TYPE_CHECKING:
+    from toolkit.analysis.selection import Selection
+
+_COUNT = click.IntRange(min=1)
+
+
+@click.command()
+@takes_selection
+@tiers_option
+@click.option("--hardest", type=_COUNT, metavar="N", help="Only the N hardest of each game.")
+@click.option("--easiest", type=_COUNT, metavar="N", help="Only the N easiest of each game.")
+@click.option(
+    "--shares",
+    metavar="NAME=WEIGHT,...",
+    help="Cut the deals into your own levels, easiest first. Names alone make equal shares.",
+)
+@click.option(
+    "--level", "levels", metavar="NAME", multiple=True, help="Only this level of --shares."
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write the list to a .csv, .json, .jsonl, .parquet, .xlsx or .txt (numbers only) file.",
+)
+@options.jobs_option
+def tiers(
+    selection: "Selection",
+    tiers: tuple[Tier, ...],
+    hardest: int | None,
+    easiest: int | None,
+    shares: str | None,
+    levels: tuple[str, ...],
+    out: Path | None,
+    jobs: int | None,
+) -> None:
+    """List the winnable deals by tier: easy, medium and hard.
+
+    Missing grades are computed and stored first.
+
+    \b
+    Examples:
+      deals tiers
+      deals tiers --out tiers.csv
+      deals tiers --game freecell --tier easy --out easy.txt
+      deals tiers --hardest 10 --range 1 1000
+      deals tiers --shares calm=50,tricky=30,brutal=20 --out levels.json
+    """
+    if hardest and easiest:
+        raise click.UsageError("give only one of --hardest and --easiest")
+    if levels and shares is None:
+        raise click.UsageError("--level chooses among the names of --shares: give that too")
+    from toolkit.analysis import tiers as lists
+    from toolkit.analysis import views
+    from toolkit.analysis.shares import Shares
+
+    cut = None if shares is None else Shares.parse(shares, levels)
+    if out is not None:
+        lists.check_list_path(selection, out)
+    grade_selection(selection, jobs)
+    listed = lists.tier_list(selection, tiers)
+    if hardest:
+        listed = lists.hardest(listed, hardest)
+    if easiest:
+        listed = lists.easiest(listed, easiest)
+    if cut is not None:
+        listed = cut.apply(listed)
+    if out is not None:
+        lists.write_tier_list(listed, out)
+        click.echo(f"Wrote {counted(listed.height, 'deal')} to {out}.", err=True)
+    if listed.is_empty():
+        click.echo("No winnable deal fits this selection.", err=True)
+    elif out is None and (hardest or easiest):
+        title = "Hardest deals" if hardest else "Easiest deals"
+        click.echo(views.deals_table(title, listed).plain(), nl=False)
+    else:
+        click.echo(views.tiers_table(lists.tier_summary(listed)).plain(), nl=False)
