@@ -9,6 +9,7 @@ from toolkit.engine.tree import (
     EXHAUSTED,
     MAX_PRIORITIES,
     NO_NODE,
+    SUPERSEDED,
     Tree,
     add,
     at_limit,
@@ -22,7 +23,6 @@ from toolkit.engine.tree import (
 
 SCORES = 1024
 MAX_COST = MAX_PRIORITIES // SCORES
-SUPERSEDED = 1
 
 
 @kernel

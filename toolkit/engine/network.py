@@ -93,10 +93,14 @@ NETWORK = record_type(
 )
 
 
+def weights_name(purpose: str, by_suit: bool) -> str:
+    return f"{purpose}_by_{'suit' if by_suit else 'colour'}"
+
+
 @cache
-def stored_weights(name: str) -> Array:
+def stored_weights(purpose: str, by_suit: bool) -> Array:
     with np.load(WEIGHTS_FILE) as file:
-        return np.asarray(file[name])
+        return np.asarray(file[weights_name(purpose, by_suit)])
 
 
 def new_network(weights: Array) -> Record:

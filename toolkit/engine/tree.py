@@ -24,8 +24,9 @@ NODE = record_type(
     ("link", np.int32),  # the next node of the same priority
     ("move", np.int32),
     ("cost", np.int16),  # of the moves from the root
-    ("state", np.int16),  # for the search's own use
+    ("state", np.int16),
 )
+SUPERSEDED = 1  # the state of a node whose position has a cheaper one
 
 COUNTERS = record_type(
     ("nodes", np.int64),
@@ -39,9 +40,6 @@ COUNTERS = record_type(
 MAX_PRIORITIES = 1 << 17
 RECENT_BOARDS = 512
 FIRST_SLOTS = 1024
-# The table doubles when half full, so its size is up to four slots a node.
-BYTES_PER_NODE = NODE.itemsize + 4 * 4
-MAX_NODES = 2**30 - 1
 
 
 class Tree(NamedTuple):
@@ -56,14 +54,21 @@ class Tree(NamedTuple):
     children: Array
 
 
-def new_tree(by_suit: bool, cells: int, capacity: int) -> Tree:
+def capacity_of(memory: int) -> int:
+    """The most nodes that fit in these bytes, with a table that is at most half full."""
+    tables = (1 << power for power in range(32))
+    return max(min(slots // 2 - 1, (memory - 4 * slots) // NODE.itemsize) for slots in tables)
+
+
+def new_tree(by_suit: bool, cells: int, capacity: int, max_expanded: int) -> Tree:
     """The system commits memory for the nodes only as a search reaches them."""
-    capacity = min(max(capacity, 2 * MAX_MOVES), MAX_NODES)
+    counters = np.zeros(1, COUNTERS)[0]
+    counters["max_expanded"] = min(max_expanded, np.iinfo(np.int64).max)
     puzzle = aligned_zeros(1, PUZZLE)[0]
     puzzle["by_suit"], puzzle["cells"] = by_suit, cells
     return Tree(
         puzzle,
-        np.zeros(1, COUNTERS)[0],
+        counters,
         np.empty(capacity, NODE),
         np.empty(1 << (2 * capacity).bit_length(), np.uint32),
         np.empty(MAX_PRIORITIES, np.int32),

@@ -1,0 +1,60 @@
+"""An A* search that finds the cheapest win, or proves that a known one is the cheapest."""
+
+from toolkit.engine.board import key_of
+from toolkit.engine.bounds import full_bound, rough_bound
+from toolkit.engine.cardsets import ALL_CARDS
+from toolkit.engine.jit import Record, kernel
+from toolkit.engine.moves import cost_of
+from toolkit.engine.tree import (
+    EXHAUSTED,
+    GAVE_UP,
+    NO_NODE,
+    SUPERSEDED,
+    Tree,
+    add,
+    at_limit,
+    dequeue,
+    enqueue,
+    expand,
+    find,
+    plant,
+    visit,
+)
+
+
+@kernel
+def find_cheapest_win(tree: Tree, digs: Record, to_beat: int) -> tuple[int, int]:
+    """The node of the cheapest win, EXHAUSTED if none costs less than `to_beat`, or GAVE_UP;
+    and a cost that no win is below.
+
+    A node's priority bounds the cost of every win through it. A position that is reached again
+    more cheaply gets a new node, so some node of a cheapest win is always queued.
+    """
+    plant(tree, to_beat, False)
+    puzzle = tree.puzzle
+    while True:
+        parent = dequeue(tree)
+        if parent == NO_NODE:
+            return EXHAUSTED, to_beat
+        node, bound = tree.nodes[parent], tree.counters.first
+        if node.state == SUPERSEDED:
+            continue
+        visit(tree, parent)
+        if tree.board.home == ALL_CARDS:
+            return parent, bound
+        if at_limit(tree):
+            return GAVE_UP, bound
+        for index in range(expand(tree, False)):
+            child, move = tree.children[index], tree.moves[index]
+            cost = node.cost + cost_of(move)
+            left = max(bound - cost, rough_bound(digs, puzzle, child))
+            if cost + left >= to_beat:
+                continue
+            known, slot = find(tree, key_of(child))
+            if known != NO_NODE:
+                if tree.nodes[known].cost <= cost:
+                    continue
+                tree.nodes[known].state = SUPERSEDED
+            left = full_bound(digs, puzzle, child, left, to_beat - cost)
+            if cost + left < to_beat:
+                enqueue(tree, add(tree, child, slot, parent, move, cost), cost + left)
