@@ -8,8 +8,9 @@ from toolkit.analysis.study import Study
 from toolkit.analysis.text_tables import Cells, Record, TextTable
 from toolkit.analysis.tiers import grouping
 from toolkit.analysis.wording import MISSING, game_label, number, percent, percent_range
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted
+from toolkit.game.variants import DEFAULT_CELLS, Game
+from toolkit.game.wording import counted, listed
+from toolkit.batch.blocks import variant_name
 from toolkit.results import Effort
 
 QUICK_CAVEAT = (
@@ -51,7 +52,7 @@ def verdicts_table(records: pl.DataFrame) -> TextTable:
 
 def moves_table(by_effort: pl.DataFrame) -> TextTable:
     columns = {
-        **_VARIANT,
+        **_brief_variant(by_effort),
         "Effort": lambda row: row["effort"],
         "Solved": lambda row: number(row["solved"]),
         "Mean": lambda row: number(row["moves_mean"], 2),
@@ -142,18 +143,21 @@ def rates_table(rates: pl.DataFrame) -> TextTable:
 def tiers_table(tiers: pl.DataFrame) -> TextTable:
     by = grouping(tiers)
     columns = {
-        **_VARIANT,
+        **_brief_variant(tiers),
         by.title(): lambda row: row[by],
         "Deals": lambda row: number(row["deals"]),
         "Difficulty": lambda row: f"{row['difficulty_min']:.2f}-{row['difficulty_max']:.2f}",
         "Moves": lambda row: number(row["moves_mean"], 1),
         "Win rate": lambda row: percent(row["win_rate_mean"]),
         "Cells needed": lambda row: number(row["min_cells_mean"], 2),
-        "Examples": lambda row: " ".join(map(str, row["examples"])),
+        "Examples": lambda row: ", ".join(map(str, row["examples"])),
     }
-    notes = ["Moves, the simulated player's win rate and cells needed are means."]
-    if efforts := sorted(set(tiers["effort"].drop_nulls())):
-        notes.append(f"Effort behind the moves: {', '.join(efforts)}.")
+    efforts = tiers.select("game", "cells", "effort").unique(maintain_order=True).rows()
+    behind = listed(f"{effort} in {variant_name(Game(game), n)}" for game, n, effort in efforts)
+    notes = [
+        "Moves, the simulated player's win rate and cells needed are means. "
+        f"The effort behind the moves is {behind}."
+    ]
     labels = ["Game", by.title(), "Examples"]
     return TextTable.of(f"Winnable deals by {by}", tiers.to_dicts(), columns, labels, notes)
 
@@ -162,7 +166,7 @@ def deals_table(title: str, deals: pl.DataFrame) -> TextTable:
     """Single deals, with whatever is known of their grades and moves."""
     by = grouping(deals)
     columns = {
-        **_VARIANT,
+        **_brief_variant(deals),
         "Deal": lambda row: str(row["deal"]),
         by.title(): lambda row: row[by] or MISSING,
         "Difficulty": lambda row: number(row["difficulty"], 2),
@@ -172,3 +176,8 @@ def deals_table(title: str, deals: pl.DataFrame) -> TextTable:
     }
     rows = deals.sort(GAME_ORDER, maintain_order=True).to_dicts()
     return TextTable.of(title, rows, columns, ["Game", by.title()])
+
+
+def _brief_variant(records: pl.DataFrame) -> Cells:
+    """Without the cells where they are the usual four, to keep wide tables narrow."""
+    return {"Game": _VARIANT["Game"]} if (records["cells"] == DEFAULT_CELLS).all() else _VARIANT

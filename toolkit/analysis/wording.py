@@ -2,6 +2,7 @@
 
 import math
 
+from toolkit.analysis.text_tables import Record
 from toolkit.game.variants import Game
 
 MISSING = "-"
@@ -27,3 +28,9 @@ def percent(share: float | None, decimals: int = 1) -> str:
 
 def percent_range(low: float, high: float) -> str:
     return f"{percent(low, 2).removesuffix('%')} to {percent(high, 2)}"
+
+
+def share_of_deals(rate: Record) -> str:
+    """As in "75.1% of FreeCell deals", saying so if the rate leaves out unknown ones."""
+    decided = "decided " if rate["unknown"] else ""
+    return f"{percent(rate['solvable_rate'])} of {decided}{game_label(rate['game'])} deals"

@@ -17,7 +17,7 @@ from toolkit.analysis.charts.chart import (
 )
 from toolkit.analysis.published import AUTHORS, PUBLISHED_RATES
 from toolkit.analysis.study import Study
-from toolkit.analysis.wording import game_label, percent
+from toolkit.analysis.wording import percent, share_of_deals
 from toolkit.game.variants import Game
 from toolkit.game.wording import counted, listed
 
@@ -45,17 +45,13 @@ def _finding(rates: pl.DataFrame) -> str:
         rate = pl.col("solvable_rate")
         gap = (rate.max() - rate.min()).over("cells")
         widest = common.filter(gap == gap.max()).filter(pl.col("cells") == pl.min("cells"))
-        shares = listed(
-            f"{percent(share)} of {game_label(game)} deals"
-            for game, share in widest.select("game", rate).rows()
-        )
+        shares = listed(map(share_of_deals, widest.to_dicts()))
         cells = counted(widest["cells"][0], "cell")
         if widest.height < common.height and widest["solvable_rate"].n_unique() > 1:
             return f"The games differ most with {cells}: {shares} can be won"
         return f"With {cells}, {shares} can be won"
     first, *_, last = (
-        f"{percent(row['solvable_rate'])} of {game_label(row['game'])} deals "
-        f"with {counted(row['cells'], 'cell')}"
+        f"{share_of_deals(row)} with {counted(row['cells'], 'cell')}"
         for row in rates.to_dicts()
     )
     return f"A perfect player wins {first}, and {last}"
@@ -100,13 +96,13 @@ def _draw_curve(axes: Axes, game: Game, rows: pl.DataFrame) -> Line2D:
 
 
 def _label_points(axes: Axes, points: pl.DataFrame) -> None:
-    """The higher point of a cell count is labelled above, and the lower one below."""
+    """The higher point of a cell count is labelled above its interval, and the lower one below."""
     is_higher = pl.col("solvable_rate").rank("ordinal", descending=True).over("cells") == 1
     for row in points.with_columns(above=is_higher).to_dicts():
         side = 1 if row["above"] else -1
         axes.annotate(
             percent(row["solvable_rate"]),
-            (row["cells"], 100 * row["solvable_rate"]),
+            (row["cells"], 100 * row["ci_high" if row["above"] else "ci_low"]),
             xytext=(-7 * side, 7 * side),
             textcoords="offset points",
             ha="center",

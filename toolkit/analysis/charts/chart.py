@@ -72,7 +72,7 @@ class Chart:
     height: float = 3.5
 
     def figure(self, width: float = PAGE_WIDTH, *, titled: bool = True) -> Figure:
-        title = textwrap.wrap(self.title, int(_TITLE_CHARACTERS * width / PAGE_WIDTH))
+        title = _wrap_evenly(self.title, int(_TITLE_CHARACTERS * width / PAGE_WIDTH))
         note = textwrap.wrap(self.note, int(_NOTE_CHARACTERS * width / PAGE_WIDTH))
         note_top = 2 * _MARGIN + len(title) * _TITLE_LINE
         heading = note_top + len(note) * _NOTE_LINE + _MARGIN if titled else 0
@@ -86,6 +86,9 @@ class Chart:
             if titled:
                 _write(figure, title, _MARGIN + 2, size=_TITLE_SIZE, weight="bold")
                 _write(figure, note, note_top, size=_NOTE_SIZE, color=MUTED)
+            # Laid out here, so that saving need not draw the figure twice.
+            layout.execute(figure)
+            figure.set_layout_engine(None)
         return figure
 
     def render(self, file_format: str, width: float = PAGE_WIDTH, *, titled: bool = True) -> bytes:
@@ -95,6 +98,12 @@ class Chart:
             figure = self.figure(width, titled=titled)
             figure.savefig(content, format=file_format, metadata=_METADATA.get(file_format))
         return content.getvalue()
+
+
+def _wrap_evenly(text: str, width: int) -> list[str]:
+    """In the fewest lines, with no lone word on the last."""
+    widths = range(width * 3 // 4, width + 1)
+    return min((textwrap.wrap(text, each, break_on_hyphens=False) for each in widths), key=len)
 
 
 def _write(figure: Figure, lines: list[str], top: float, **font: Any) -> None:

@@ -56,8 +56,8 @@ def _draw(games: dict[Game, pl.DataFrame], figure: Figure) -> None:
             offset = (index - (len(games) - 1) / 2) * _BAR_WIDTH
             places = [tiers.index(tier) + offset for tier in known["tier"]]
             bars = axes.bar(places, known["value"], _BAR_WIDTH * 0.94, color=COLOURS[game])
-            axes.bar_label(bars, fmt=digits, padding=2, size=6.5 if is_narrow(figure) else 8)
+            axes.bar_label(bars, fmt=digits, padding=2, size=6 if is_narrow(figure) else 8)
         axes.margins(y=0.14)
-        axes.set_xticks(range(len(tiers)), tiers, size=8 if is_narrow(figure) else None)
+        axes.set_xticks(range(len(tiers)), tiers, size=7 if is_narrow(figure) else None)
         axes.set(xlim=(-0.6, len(tiers) - 0.4), ylim=0, xlabel="Tier", ylabel=label)
     add_legend(figure, [Patch(color=COLOURS[game], label=game.label) for game in games])

@@ -21,7 +21,7 @@ from toolkit.analysis.charts.chart import (
 from toolkit.analysis.published import AUTHORS, PUBLISHED_RATES
 from toolkit.analysis.study import Study
 from toolkit.analysis.text_tables import Record
-from toolkit.analysis.wording import percent, percent_range
+from toolkit.analysis.wording import percent, percent_range, share_of_deals
 from toolkit.game.variants import Game
 from toolkit.game.wording import counted, listed
 
@@ -31,7 +31,7 @@ def build(study: Study) -> Chart:
     if not records:
         raise NothingToDraw("no deal has a verdict")
     rates = listed(
-        f"{percent(row['solvable_rate'])} of {game.label} deals" for game, row in records.items()
+        share_of_deals(row) for row in records.values()
     )
     sizes = {game: row["deals"] for game, row in records.items()}
     note = sample_note(sizes, "Deals searched", study.cells) + " Lines are 95% Wilson intervals"
