@@ -64,10 +64,10 @@ class Study:
 
     def _rates_from_grades(self, game: Game) -> list[Record]:
         record = self.records[game]
-        # If some winnable deals had no grade, the lost ones would weigh too much.
-        if not 0 < record["graded"] == record["solved"]:
-            return []
         solved = self.tally.solved.filter(game=game.value, cells=self.cells)
+        # If some winnable deals had no grade, the lost ones would weigh too much.
+        if record["graded"] < record["solved"] or not solved["min_cells"].count():
+            return []
         needed = pl.col("min_cells")
         unknown = record["unknown"] + solved.filter(needed.is_null())["deals"].sum()
         rates = []

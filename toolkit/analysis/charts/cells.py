@@ -51,8 +51,7 @@ def _finding(rates: pl.DataFrame) -> str:
             return f"The games differ most with {cells}: {shares} can be won"
         return f"With {cells}, {shares} can be won"
     first, *_, last = (
-        f"{share_of_deals(row)} with {counted(row['cells'], 'cell')}"
-        for row in rates.to_dicts()
+        f"{share_of_deals(row)} with {counted(row['cells'], 'cell')}" for row in rates.to_dicts()
     )
     return f"A perfect player wins {first}, and {last}"
 

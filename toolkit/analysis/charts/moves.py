@@ -68,6 +68,8 @@ def _draw(series: list[Series], figure: Figure) -> None:
         axes.stairs(shares, edges, fill=True, color=colour, alpha=0.18)
         handles.append(axes.stairs(shares, edges, color=colour, lw=1.4, ls=line, label=label))
         axes.plot(moves.mean, 0, marker=6, color=colour, clip_on=False, zorder=4)
+    left, right = axes.get_xlim()
+    axes.set_xlim(left - 2, right + 2)  # or a lone value would fill the width
     axes.set(xlabel="Moves in the solution", ylabel="Share of winnable deals (%)", ylim=0)
     axes.xaxis.set_major_locator(
         MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)

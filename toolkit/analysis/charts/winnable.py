@@ -30,9 +30,7 @@ def build(study: Study) -> Chart:
     records = {game: row for game, row in study.records.items() if row["solvable_rate"] is not None}
     if not records:
         raise NothingToDraw("no deal has a verdict")
-    rates = listed(
-        share_of_deals(row) for row in records.values()
-    )
+    rates = listed(share_of_deals(row) for row in records.values())
     sizes = {game: row["deals"] for game, row in records.items()}
     note = sample_note(sizes, "Deals searched", study.cells) + " Lines are 95% Wilson intervals"
     if unknown := sum(row["unknown"] for row in records.values()):

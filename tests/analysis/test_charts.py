@@ -1,0 +1,168 @@
+import statistics
+from collections import Counter
+
+import numpy as np
+import pytest
+from matplotlib.colors import to_hex
+from matplotlib.patches import StepPatch
+
+from tests.analysis.stores import ODD_ROWS, both_games, joined, study_of
+from toolkit import grading
+from toolkit.analysis.charts import build_charts
+from toolkit.analysis.charts.chart import COLOURS
+from toolkit.analysis.figure_names import FigureName
+from toolkit.game.variants import Game
+
+
+@pytest.fixture(scope="module")
+def charts(study):
+    return build_charts(study)[0]
+
+
+@pytest.fixture(scope="module")
+def figures(charts):
+    return {name: chart.figure() for name, chart in charts.items()}
+
+
+@pytest.fixture
+def won(path):
+    return {game: joined(path, game=game, cells=4, status="solved") for game in Game}
+
+
+def outline(axes, game):
+    [steps] = [
+        patch
+        for patch in axes.patches
+        if isinstance(patch, StepPatch)
+        and not patch.get_fill()
+        and to_hex(patch.get_edgecolor()) == COLOURS[game].lower()
+    ]
+    return steps.get_data()
+
+
+def lines_of(axes, game):
+    return [line for line in axes.lines if line.get_color() == COLOURS[game]]
+
+
+@pytest.mark.parametrize("name", FigureName)
+def test_each_figure_has_a_finding_a_sample_size_and_labelled_axes(charts, figures, name):
+    title, note = (" ".join(text.get_text().split()) for text in figures[name].texts)
+    assert title == charts[name].title
+    assert any(letter.isdigit() for letter in title)
+    assert "n = " in note
+    for axes in figures[name].axes:
+        if axes.axison:
+            assert axes.get_xlabel()
+            assert axes.get_ylabel() or not len(axes.get_yticks())
+
+
+def test_winnable_draws_the_rates_and_their_intervals(study, figures):
+    bars, *close_ups = figures["winnable"].axes
+    for game, bar, line, close_up in zip(Game, bars.patches, bars.lines, close_ups, strict=True):
+        record = study.records[game]
+        interval = pytest.approx([100 * record["ci_low"], 100 * record["ci_high"]])
+        assert bar.get_width() == pytest.approx(100 * record["solvable_rate"])
+        assert to_hex(bar.get_facecolor()) == COLOURS[game].lower()
+        assert list(line.get_xdata()) == interval
+        assert list(close_up.lines[0].get_xdata()) == interval
+
+
+def test_cells_draws_the_share_that_each_count_wins(figures, path, won):
+    for game in Game:
+        decided = len(won[game]) + len(joined(path, game=game, cells=4, status="unsolvable"))
+        wins = [sum(row["min_cells"] <= cells for row in won[game]) for cells in range(5)]
+        curve = lines_of(figures["cells"].axes[0], game)[0]
+        assert list(curve.get_xdata()) == [0, 1, 2, 3, 4]
+        assert list(curve.get_ydata()) == pytest.approx([100 * n / decided for n in wins])
+
+
+def test_moves_draws_the_share_of_each_length(charts, figures, won):
+    for game, rows in won.items():
+        shares, edges, _ = outline(figures["moves"].axes[0], game)
+        drawn = {edge + 0.5: share for edge, share in zip(edges, shares, strict=False) if share}
+        count = Counter(row["moves"] for row in rows)
+        assert drawn == pytest.approx({moves: 100 * n / len(rows) for moves, n in count.items()})
+        mean = statistics.fmean(row["moves"] for row in rows)
+        assert f"{mean:.1f} moves in {game.label}" in charts["moves"].title
+
+
+def test_difficulty_draws_both_games_on_one_axis_with_their_tier_limits(charts, figures, won):
+    axes = figures["difficulty"].axes[1]
+    for game, rows in won.items():
+        shares, edges, _ = outline(axes, game)
+        count = Counter(row["difficulty"] // 5 * 5 for row in rows)
+        assert list(shares) == pytest.approx([100 * count[edge] / len(rows) for edge in edges[:-1]])
+        limits = tuple(line.get_xdata()[0] for line in lines_of(axes, game))
+        assert limits == grading.tier_limits(game, 4)
+    assert "harder in Baker's Game than in FreeCell" in charts["difficulty"].title
+
+
+def test_tiers_draws_each_tiers_share_and_means(figures, won):
+    tiers = [
+        ([row for row in rows if row["tier"] == tier], len(rows))
+        for rows in won.values()
+        for tier in ("easy", "medium", "hard")
+    ]
+    expected = [[100 * len(rows) / total for rows, total in tiers]]
+    for column, scale in ("win_rate", 100), ("min_cells", 1), ("moves", 1):
+        expected.append([scale * statistics.fmean(r[column] for r in rows) for rows, _ in tiers])
+    for axes, heights in zip(figures["tiers"].axes, expected, strict=True):
+        assert [bar.get_height() for bar in axes.patches] == pytest.approx(heights)
+
+
+def difficulty_pairs(path):
+    freecell, bakers = (
+        {row["deal"]: row["difficulty"] for row in joined(path, game=game, cells=4) if row["tier"]}
+        for game in Game
+    )
+    return sorted([freecell[deal], bakers[deal]] for deal in freecell.keys() & bakers.keys())
+
+
+def test_paired_draws_a_dot_for_each_common_deal(figures, path):
+    dots = figures["paired"].axes[0].collections[0].get_offsets()
+    assert sorted(dots.tolist()) == difficulty_pairs(path)
+
+
+def test_paired_counts_many_deals_in_squares(tmp_path):
+    charts, _ = build_charts(study_of(tmp_path, both_games(range(1, 1601), lost=0)), ["paired"])
+    counts = charts["paired"].figure().axes[0].images[0].get_array().filled(0)
+    drawn = {(x, y): n for (y, x), n in np.ndenumerate(counts) if n}
+    assert drawn == Counter((x // 2, y // 2) for x, y in difficulty_pairs(tmp_path))
+
+
+@pytest.mark.parametrize("file_format", ["svg", "pdf"])
+def test_the_same_data_gives_the_same_file(charts, file_format):
+    assert charts["moves"].render(file_format) == charts["moves"].render(file_format)
+
+
+def test_a_rate_without_the_unknown_deals_says_so(charts):
+    assert "of FreeCell deals and" in charts["winnable"].title
+    assert "of decided Baker's Game deals" in charts["winnable"].title
+
+
+@pytest.mark.parametrize(
+    ("kind", "missing"),
+    {
+        "one game": {"paired"},
+        "one deal": {"paired"},
+        "no winnable deal": set(FigureName) - {"winnable"},
+        "no verdict": set(FigureName),
+        "only quick": set(),
+        "mixed efforts": set(),
+        "separate ranges": {"paired"},
+    }.items(),
+)
+def test_an_odd_store_gets_the_figures_that_it_has_data_for(tmp_path, kind, missing):
+    charts, left_out = build_charts(study_of(tmp_path, ODD_ROWS[kind]))
+    assert set(left_out) == missing
+    for chart in charts.values():
+        assert "nan" not in chart.title
+        assert chart.figure().axes
+
+
+def test_moves_of_different_efforts_get_a_curve_each(tmp_path):
+    charts, _ = build_charts(study_of(tmp_path, ODD_ROWS["mixed efforts"]), ["moves"])
+    [legend] = charts["moves"].figure().legends
+    assert [text.get_text().split(" effort")[0] for text in legend.texts] == [
+        f"{game.label}, {effort}" for game in Game for effort in ("quick", "short")
+    ]

@@ -1,0 +1,42 @@
+import datetime
+
+import pytest
+
+from toolkit import daily, grading
+from toolkit.errors import DealsError
+from toolkit.game.variants import Game
+from toolkit.results import Tier
+
+
+@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("date", [datetime.date.min, datetime.date(2030, 1, 1), datetime.date.max])
+def test_the_days_deal_is_winnable_medium_and_always_the_same(date, game):
+    deal = daily.daily_deal(date, game)
+    assert grading.grade(deal, game).tier == Tier.MEDIUM
+    assert daily.daily_deal(date, game) == deal
+    assert deal in daily.daily_candidates(date)
+
+
+def test_no_two_days_within_ten_years_share_a_candidate():
+    last_seen = {}
+    # Longer than a cycle, so that the change from one to the next is covered.
+    for day, date in enumerate(daily.calendar_dates(datetime.date(2026, 1, 1), 4400)):
+        for deal in daily.daily_candidates(date):
+            assert day - last_seen.get(deal, -9999) > 3653
+            last_seen[deal] = day
+    assert (min(last_seen), max(last_seen)) == (1, daily.PORTABLE_DEALS)
+
+
+def test_the_candidates_of_a_date_never_change():
+    assert daily.daily_candidates(datetime.date(2030, 1, 1))[:2] == [979575, 111575]
+
+
+@pytest.mark.parametrize("tier", Tier)
+def test_a_random_deal_has_its_tier(tier):
+    assert grading.grade(daily.random_deal(tier)).tier == tier
+
+
+def test_a_search_without_a_fitting_deal_ends(monkeypatch):
+    monkeypatch.setattr(grading, "grade", lambda *_, **__: None)
+    with pytest.raises(DealsError, match="found no hard deal of Baker's Game"):
+        daily.random_deal(Tier.HARD, Game.BAKERS, 0)
