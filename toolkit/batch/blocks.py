@@ -7,6 +7,7 @@ from itertools import product
 from typing import Self
 
 from toolkit.game.variants import DEFAULT_CELLS, Game
+from toolkit.game.wording import counted
 
 BLOCK_SIZE = 10_000
 
@@ -49,7 +50,7 @@ class Block:
 def variant_name(game: Game, cells: int) -> str:
     if cells == DEFAULT_CELLS:
         return game.label
-    return f"{game.label} ({cells} {'cell' if cells == 1 else 'cells'})"
+    return f"{game.label} ({counted(cells, 'cell')})"
 
 
 def deal_name(game: Game, cells: int, deal: int) -> str:

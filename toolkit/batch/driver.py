@@ -87,7 +87,7 @@ def drive(work: Iterable[Work], workers: Workers) -> Iterator[list[Report]]:
 
 
 class _Batches:
-    """Cuts work into batches of about equal time. A task starts with one item, as it may be slow."""
+    """Cuts work into batches of about equal time. A task starts with one item: it may be slow."""
 
     def __init__(self, work: Iterable[Work], seconds: float) -> None:
         self._work = (Batch(task, items) for task, items in work if items)

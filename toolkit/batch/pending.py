@@ -14,11 +14,12 @@ from toolkit.results import Effort, Limits
 ATTEMPT_COLUMNS = ("deal", "status", "optimal", "effort", "states", "max_states", "max_memory")
 
 IS_PROVED = IS_UNSOLVABLE | pl.col("optimal")
+SPENT_STATES = pl.col("states") >= pl.col("max_states")
 # A limit stopped the search short of what its effort promises.
 REACHED_LIMIT = ~IS_PROVED & (
     IS_UNKNOWN
     | (pl.col("effort") == Effort.OPTIMAL.value)
-    | ((pl.col("effort") == Effort.SHORT.value) & (pl.col("states") >= pl.col("max_states")))
+    | ((pl.col("effort") == Effort.SHORT.value) & SPENT_STATES)
 )
 
 
@@ -28,9 +29,13 @@ def could_improve(effort: Effort, limits: Limits) -> pl.Expr:
     more_room = (pl.col("max_states") < limits.max_states) | (
         pl.col("max_memory") < limits.max_memory
     )
+    less_room = (pl.col("max_states") > limits.max_states) | (
+        pl.col("max_memory") > limits.max_memory
+    )
+    hopeless = IS_PROVED | (IS_UNKNOWN & less_room)
     # A quick search wants no more than a verdict.
     cut_short = IS_UNKNOWN if effort is Effort.QUICK else REACHED_LIMIT
-    return (more_effort & ~IS_PROVED) | (more_room & cut_short)
+    return (more_effort & ~hopeless) | (more_room & cut_short)
 
 
 def to_solve(

@@ -51,7 +51,7 @@ class Pool:
     once, and the workers inherit the result.
     """
 
-    batch_seconds = 0.05
+    batch_seconds = 0.1
     attempts = 3
     # A batch this late holds a hard item. It is taken back, so that the others need not wait.
     overdue_seconds = 3.0

@@ -29,6 +29,7 @@ from toolkit.version import __version__
 
 MAX_PARTS = 32
 _LOCK_SECONDS = 120
+_ZSTD_LEVEL = 1  # the default takes twice as long, and solutions come out hardly smaller
 _USUAL_DEALS = range(1, 32_001)
 _ALL_DEALS = range(1, MAX_DEAL + 1)
 _PART_NAME = re.compile(r"\d\d\.parquet", re.ASCII)
@@ -212,7 +213,7 @@ class Store:
             _WRITER_KEY: __version__,
         }
         content = BytesIO()
-        rows.write_parquet(content, metadata=metadata)
+        rows.write_parquet(content, compression_level=_ZSTD_LEVEL, metadata=metadata)
         # The lock allows one fixed name, so killed runs leave no growing heap of drafts.
         draft = self.path / ".draft"
         try:

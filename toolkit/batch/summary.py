@@ -1,19 +1,21 @@
 """What a store holds for a range, as told at the end of a run. Reads a block at a time."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
 import polars as pl
 
-from toolkit.batch.pending import ATTEMPT_COLUMNS, REACHED_LIMIT
+from toolkit.batch.pending import ATTEMPT_COLUMNS, REACHED_LIMIT, SPENT_STATES
 from toolkit.batch.precedence import IS_SOLVED, IS_UNKNOWN, IS_UNSOLVABLE
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
 from toolkit.game.variants import Game
+from toolkit.results import Effort, Limits
 
 LISTED_DEALS = 10
+_STATES_STEP, _MEMORY_STEP = 4, 2
 
 
 @dataclass(slots=True)
@@ -25,6 +27,8 @@ class Summary:
     sums: Counter[str] = field(default_factory=Counter)
     unsolvable: list[int] = field(default_factory=list)
     unknown: list[int] = field(default_factory=list)
+    retries: set[tuple[Effort, Limits]] = field(default_factory=set)
+    """The efforts at which deals reached a limit, with that limit raised."""
 
 
 def summarize_solutions(
@@ -46,7 +50,18 @@ def summarize_solutions(
         summary.sums.update(sums.row(0, named=True))
         for listed, which in (summary.unsolvable, IS_UNSOLVABLE), (summary.unknown, IS_UNKNOWN):
             listed.extend(rows.filter(which)["deal"].head(LISTED_DEALS - len(listed)))
+        if sums["at_limit"].item():
+            summary.retries.update(_retries(rows.filter(REACHED_LIMIT)))
     return list(summaries.values())
+
+
+def _retries(stopped: pl.DataFrame) -> Iterator[tuple[Effort, Limits]]:
+    attempts = stopped.select("effort", "max_states", "max_memory", SPENT_STATES).unique()
+    for effort, states, memory, has_spent_states in attempts.iter_rows():
+        if has_spent_states:
+            yield Effort(effort), Limits(states * _STATES_STEP, memory)
+        else:
+            yield Effort(effort), Limits(states, memory * _MEMORY_STEP)
 
 
 def summarize_grades(

@@ -1,56 +1,60 @@
 """The `deals` command. Heavy libraries are imported inside the commands that need them."""
 
+import atexit
+import gc
 import sys
-from typing import NoReturn
+from collections import UserDict
+from importlib import import_module
+from typing import Any, NoReturn
 
 import click
 
-from toolkit.cli import (
-    daily_command,
-    export_command,
-    figure_commands,
-    hint_command,
-    layout_commands,
-    play_command,
-    range_commands,
-    solve_command,
-    stats_command,
-    store_commands,
-    tiers_command,
-    verify_command,
-)
 from toolkit.errors import DealsError
 from toolkit.version import __version__
 
 INTERRUPTED = 130
 
+_MODULES = {
+    "show": "layout_commands",
+    "generate": "layout_commands",
+    "solve": "solve_command",
+    "hint": "hint_command",
+    "verify": "verify_command",
+    "play": "play_command",
+    "solve-range": "range_commands",
+    "grade": "range_commands",
+    "status": "store_commands",
+    "merge": "store_commands",
+    "tiers": "tiers_command",
+    "daily": "daily_command",
+    "stats": "stats_command",
+    "export": "export_command",
+    "plot": "figure_commands",
+    "report": "figure_commands",
+}
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+
+class _LazyCommands(UserDict[str, Any]):
+    """Holds the name of each command's module, and imports it when the command is looked up."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(import_module(f"{__name__}.{self.data[name]}"), name.replace("-", "_"))
+
+
+@click.group(
+    commands=_LazyCommands(_MODULES), context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, prog_name="deals")
 def cli() -> None:
     """Solve, grade and compare FreeCell and Baker's Game deals."""
 
 
-cli.add_command(layout_commands.show)
-cli.add_command(layout_commands.generate)
-cli.add_command(solve_command.solve)
-cli.add_command(hint_command.hint)
-cli.add_command(verify_command.verify)
-cli.add_command(play_command.play)
-cli.add_command(range_commands.solve_range)
-cli.add_command(range_commands.grade)
-cli.add_command(store_commands.status)
-cli.add_command(store_commands.merge)
-cli.add_command(tiers_command.tiers)
-cli.add_command(daily_command.daily)
-cli.add_command(stats_command.stats)
-cli.add_command(export_command.export)
-cli.add_command(figure_commands.plot)
-cli.add_command(figure_commands.report)
-
-
 def main() -> NoReturn:
     """Run the command, and turn each failure into one line and its exit code."""
+    # Importing polars or Numba makes many objects, and searching them for garbage finds none.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         sys.exit(cli.main(prog_name="deals", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -60,6 +64,8 @@ def main() -> NoReturn:
         _fail(error.format_message(), error.exit_code)
     except DealsError as error:
         _fail(str(error), error.exit_code)
+    except OSError as error:  # such as standard output on a full disk
+        _fail(str(error), DealsError.exit_code)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
 

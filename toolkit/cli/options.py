@@ -102,5 +102,5 @@ max_memory_option = click.option(
     type=click.IntRange(MIN_MEMORY, 2**20),
     metavar="MB",
     default=DEFAULT_MAX_MEMORY,
-    help=f"The most memory that a search may take.  [default: {DEFAULT_MAX_MEMORY}]",
+    help=f"The most memory for each worker.  [default: {DEFAULT_MAX_MEMORY}]",
 )

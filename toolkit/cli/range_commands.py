@@ -11,6 +11,7 @@ import click
 from toolkit.cli import options
 from toolkit.game.numbering import check_range
 from toolkit.game.variants import Game
+from toolkit.game.wording import counted
 from toolkit.results import Effort, Limits
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def solve_range(
       deals solve-range 1 32000
       deals solve-range 1 1,000,000 --game freecell --effort quick
       deals solve-range 1 1000 --cells 2 --cells 3
-      deals solve-range 1 10,000,000 --scheduler tcp://10.0.0.1:8786
+      deals solve-range 1 10,000,000 --scheduler tcp://head-node:8786
     """
     deals = check_range(start, end)
     from toolkit.batch import jobs as batch_jobs
@@ -78,9 +79,9 @@ def solve_range(
         )
     )
     summaries = summarize_solutions(results, deals, games, cells)
-    click.echo(describe_solutions(summaries, deals))
+    click.echo(describe_solutions(summaries, deals), nl=False)
     run.raise_casualties()
-    click.echo(after_solving(summaries, deals, effort, limits, _store_words(store)), err=True)
+    click.echo(after_solving(summaries, deals, _store_words(store)), err=True)
 
 
 @click.command(context_settings=options.TAKES_DEALS)
@@ -126,7 +127,7 @@ def grade(
     if start == end:
         _explain(start, games, cells)
     else:
-        click.echo(describe_grades(summarize_grades(results, deals, games, cells), deals))
+        click.echo(describe_grades(summarize_grades(results, deals, games, cells), deals), nl=False)
     run.raise_casualties()
     click.echo(f"\nNext, list the deals by tier: deals tiers{_store_words(store)}", err=True)
 
@@ -150,8 +151,7 @@ def _run_to_end(job: Callable[[], "Run"]) -> "Run":
         signal.signal(signal.SIGTERM, usual)
     if run.finished:
         seconds = time.monotonic() - started
-        deals = "1 deal" if run.finished == 1 else f"{run.finished:,} deals"
-        click.echo(f"Finished {deals} in {seconds:,.1f} s.", err=True)
+        click.echo(f"Finished {counted(run.finished, 'deal')} in {seconds:,.1f} s.", err=True)
     elif not run.casualties:
         click.echo("The store has all of this already.", err=True)
     return run

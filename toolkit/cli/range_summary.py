@@ -3,54 +3,48 @@
 from collections.abc import Iterator, Sequence
 
 from toolkit import grading
+from toolkit.analysis.text_tables import TextTable
+from toolkit.analysis.wording import MISSING, number, percent
 from toolkit.batch.blocks import deal_name, variant_name
 from toolkit.batch.summary import Summary
-from toolkit.cli.text_table import text_table
 from toolkit.game.variants import DEFAULT_CELLS, Game
-from toolkit.results import Effort, Limits, Tier
-
-_LIMIT_STEP = 4
+from toolkit.game.wording import counted
+from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, Effort, Tier
 
 
 def describe_solutions(summaries: Sequence[Summary], deals: range) -> str:
     header = ["solved", "unsolvable", "unknown", "winnable", "mean moves", "optimal", "at limit"]
-    rows = [[_heading(deals), *header], *map(_solutions_row, summaries)]
+    rows = [_solutions_row(summary) for summary in summaries]
     notes = [*_comparisons(summaries), *_rare_deals(summaries)]
-    return "\n\n".join(filter(None, [text_table(rows), "\n".join(notes)]))
+    return TextTable(_heading(deals), ["game", *header], rows, ["game"], notes).plain()
 
 
-def after_solving(
-    summaries: Sequence[Summary], deals: range, effort: Effort, limits: Limits, store_words: str
-) -> str:
+def after_solving(summaries: Sequence[Summary], deals: range, store_words: str) -> str:
     lines = [""]
-    if limited := [summary for summary in summaries if summary.sums["at_limit"]]:
-        words = [f"deals solve-range {deals[0]} {deals[-1]}"]
-        words += dict.fromkeys(f"--game {summary.game}" for summary in limited)
-        if any(summary.cells != DEFAULT_CELLS for summary in limited):
-            words += dict.fromkeys(f"--cells {summary.cells}" for summary in limited)
-        words.append(f"--effort {effort} --max-states {limits.max_states * _LIMIT_STEP}")
+    if limited := [summary for summary in summaries if summary.retries]:
         count = sum(summary.sums["at_limit"] for summary in limited)
         lines += [
-            f"{count:,} {'deal' if count == 1 else 'deals'} reached a limit. "
-            f"To try again, raise --max-states or --max-memory (now {limits.max_memory} MB):",
-            f"  {' '.join(words)}{store_words}",
+            f"{counted(count, 'deal')} reached a limit. To try again with more room:",
+            f"  {_retry_command(limited, deals)}{store_words}",
         ]
-    steps = [
-        [f"  deals stats{store_words}", "rates with intervals, and moves"],
-        [f"  deals tiers{store_words}", "easy, medium and hard deals"],
-        [f"  deals report{store_words}", "one page with figures"],
+    lines += [
+        "Next:",
+        f"  deals stats{store_words}    # rates with intervals, and moves",
+        f"  deals tiers{store_words}    # easy, medium and hard deals",
+        f"  deals report{store_words}   # one page with figures",
     ]
-    return "\n".join([*lines, "Next:", text_table(steps, labels=2)])
+    return "\n".join(lines)
 
 
 def describe_grades(summaries: Sequence[Summary], deals: range) -> str:
-    rows = [[_heading(deals), "graded", *Tier, "mean difficulty"]]
+    rows = []
     for summary in summaries:
         sums = summary.sums
         counts = [f"{sums[name]:,}" for name in ("graded", *Tier)]
         mean = _mean(sums["millidifficulty"] / 1000, sums["graded"])
         rows.append([variant_name(summary.game, summary.cells), *counts, mean])
-    return text_table(rows)
+    header = ["game", "graded", *Tier, "mean difficulty"]
+    return TextTable(_heading(deals), header, rows, ["game"]).plain()
 
 
 def explain_deal(deal: int, game: Game, cells: int) -> str:
@@ -58,6 +52,20 @@ def explain_deal(deal: int, game: Game, cells: int) -> str:
     if grade is None:
         return f"{deal_name(game, cells, deal)} is not winnable, so it has no grade."
     return grading.explain(grade)
+
+
+def _retry_command(limited: Sequence[Summary], deals: range) -> str:
+    efforts, limits = zip(*(retry for summary in limited for retry in summary.retries), strict=True)
+    words = [f"deals solve-range {deals[0]} {deals[-1]}"]
+    words += dict.fromkeys(f"--game {summary.game}" for summary in limited)
+    if any(summary.cells != DEFAULT_CELLS for summary in limited):
+        words += dict.fromkeys(f"--cells {summary.cells}" for summary in limited)
+    words.append(f"--effort {max(efforts, key=list(Effort).index)}")
+    if (states := max(limit.max_states for limit in limits)) != DEFAULT_MAX_STATES:
+        words.append(f"--max-states {states}")
+    if (memory := max(limit.max_memory for limit in limits)) != DEFAULT_MAX_MEMORY:
+        words.append(f"--max-memory {memory}")
+    return " ".join(words)
 
 
 def _heading(deals: range) -> str:
@@ -102,13 +110,8 @@ def _rare_deals(summaries: Sequence[Summary]) -> Iterator[str]:
 
 
 def _mean(total: float, count: int) -> str:
-    return f"{total / count:.1f}" if count else "-"
+    return number(total / count, 1) if count else MISSING
 
 
 def _percent(part: int, whole: int) -> str:
-    """With enough decimals that one deal in a million is not rounded away."""
-    if not whole:
-        return "-"
-    rarer = min(part, whole - part)
-    decimals = max(1, len(str(whole // rarer)) - 2) if rarer else 0
-    return f"{part / whole:.{decimals}%}"
+    return percent(part / whole) if whole else MISSING

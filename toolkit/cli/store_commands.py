@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
+from toolkit.analysis.text_tables import TextTable
 from toolkit.cli import options
-from toolkit.cli.text_table import text_table
 from toolkit.errors import DealsError
 from toolkit.game.variants import Game
 from toolkit.results import Status
@@ -45,7 +45,8 @@ def status(
     if output_format == "json":
         click.echo(json.dumps([asdict(span) for span in spans], indent=2))
     elif spans:
-        rows = [["game", "effort", "from", "to", "deals", "solved", "unknown", "graded"]]
+        header = ["game", "effort", "from", "to", "deals", "solved", "unknown", "graded"]
+        rows = []
         for span in spans:
             counts = span.solved, span.unknown, span.graded
             rows.append(
@@ -58,7 +59,7 @@ def status(
                     *(f"{count:,}" if span.effort else "" for count in counts),
                 ]
             )
-        click.echo(text_table(rows, labels=2))
+        click.echo(TextTable(f"Store {store}", header, rows, ["game", "effort"]).plain(), nl=False)
     if not spans:
         click.echo(results.no_results(games, cells), err=True)
 
@@ -84,7 +85,8 @@ def merge(sources: tuple[Path, ...], store: Path) -> None:
     counts = merge_stores(Store(store), [Store(source) for source in sources])
     outcomes = ["added", "improved", "unchanged"]
     rows = [[table, *(f"{count[name]:,}" for name in outcomes)] for table, count in counts.items()]
-    click.echo(text_table([["rows", *outcomes], *rows]))
+    summary = TextTable(f"Merged into {store}", ["rows", *outcomes], rows, ["rows"])
+    click.echo(summary.plain(), nl=False)
 
 
 def verify_store(
