@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from toolkit.files import replacing
+from toolkit.files import check_suffix, replacing
 from toolkit.game.boards import BoardFormat, write_board
 from toolkit.game.cards import card_names
 from toolkit.game.numbering import layout
@@ -21,14 +21,14 @@ def layout_texts(deals: range) -> Iterator[str]:
 
 def write_layouts(deals: range, path: Path) -> None:
     """Write text to a `.txt` file, else a table with `deal` and `column_1` to `column_8`."""
-    if path.suffix.lower() == ".txt":
+    import polars as pl
+
+    from toolkit.tables import TABLE_SUFFIXES, check_table, write_table
+
+    if check_suffix(path, (".txt", *TABLE_SUFFIXES)) == ".txt":
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(layout_texts(deals))
         return
-
-    import polars as pl
-
-    from toolkit.tables import check_table, write_table
 
     check_table(path, len(deals))
     schema = {"deal": pl.Int64} | {f"column_{n}": pl.String for n in range(1, COLUMNS + 1)}

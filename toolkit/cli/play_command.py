@@ -127,12 +127,16 @@ def _make_moves(state: Play, line: str) -> None:
     except InputError:
         raise InputError(f"{quoted(line)} is not a move or a command: enter help") from None
     for move in moves:
-        if not state.position.is_won:
-            _echo_turn(state.move(move))
+        if state.position.is_won:
+            return
+        if turn := state.move(move):
+            _echo_turn(turn)
+        else:
+            click.echo(f"Auto-home has played {move} already.")
 
 
-def _echo_turn(turn: Turn | None) -> None:
-    if turn is None or not turn.steps:
+def _echo_turn(turn: Turn) -> None:
+    if not turn.steps:
         return
     made = 1 if turn.number else 0
     parts = list(map(describe_step, turn.steps[:made]))

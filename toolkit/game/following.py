@@ -21,6 +21,8 @@ from toolkit.game.wording import counted
 
 # Wrong readings end within a few moves. This only bounds the work on a contrived list.
 _MAX_READINGS = 32
+# Someone who relies on auto-home does not write so many of its moves by chance.
+_PROOF_OF_HABIT = 4
 
 
 class UnfinishedError(DealsError):
@@ -55,6 +57,10 @@ class _Reading:
             turns.append(reading.turn)
             reading = reading.earlier
         return turns[::-1]
+
+    def writes_every_move(self) -> bool:
+        safe_cards = sum(step.automatic for turn in self.turns() for step in turn.steps)
+        return not self.auto_home and safe_cards >= _PROOF_OF_HABIT
 
     def with_habit(self, writes_home: bool) -> "_Reading":
         changed = self.writes_home not in (None, writes_home)
@@ -91,7 +97,10 @@ def verify_solution(start: Position, game: Game, solution: str, *, auto_home: bo
     the cards left. With `auto_home` false, every move home must be written.
     """
     moves = parse_moves(solution)
-    ends = [Table(end.turn.position, game) for end in _readings(start, game, moves, auto_home)]
+    readings = _readings(start, game, moves, auto_home)
+    # A list that writes every move, and was cut short, must not win in some other reading.
+    literal = [reading for reading in readings if reading.writes_every_move()]
+    ends = [Table(reading.turn.position, game) for reading in literal or readings]
     if auto_home:
         for table in ends:
             table.auto_home()

@@ -16,6 +16,7 @@ _LABEL = re.compile(r"^\W*(?:solution|moves?)\b[a-z ]*:")
 _STEP_NUMBER = re.compile(r"(?<!\S)\d+[.):](?=\s+\S|\S\S)")
 _DESCRIBED_STEP = re.compile(r"\s*\d+\. +(\S+) .* from ")  # a line of `deals solve`
 _ARROW = re.compile(r"(?<=\w) ?(?:-?>|→|-| to ) ?(?=\w)")
+_WORD_OR_NUMBER = re.compile(r"[^\W\d]{3}|^\d{3}")
 _TOKEN = re.compile(r"""[^\s,;|/.()\[\]"'`-]+""")
 
 _FC_SOLVE_PLACE = r"(?:stack ([0-7])|freecell ([0-7])|the foundations)"
@@ -36,18 +37,32 @@ def parse_moves(text: str) -> list[Move]:
         (number, tokens) for number, line in enumerate(lines, 1) if (tokens := _tokens(line))
     ]
     listing = [index for index, (_, tokens) in enumerate(numbered) if not _is_prose(tokens)]
+    if numbered and not listing:
+        raise _not_a_move(lines[numbered[0][0] - 1].strip(), "")
+    listed = _without_counter(numbered[listing[0] : listing[-1] + 1] if listing else [])
     moves = []
-    for number, tokens in numbered[listing[0] : listing[-1] + 1] if listing else numbered:
+    for number, tokens in listed:
         for token in tokens:
             if not _MOVES.fullmatch(token):
-                where = f"line {number}: " if len(lines) > 1 else ""
-                raise InputError(
-                    f"{where}{quoted(token)} is not a move: write its source, then its "
-                    "destination, as in 3a, a5, 27 or 6h"
-                )
+                raise _not_a_move(token, f"line {number}: " if len(lines) > 1 else "")
             for source, target, size in _MOVE.findall(token):
                 moves.append(Move(source, target, int(size, 16) if size else None))
     return moves
+
+
+def _not_a_move(text: str, where: str) -> InputError:
+    return InputError(
+        f"{where}{quoted(text)} is not a move: write its source, then its destination, "
+        "as in 3a, a5, 27 or 6h"
+    )
+
+
+def _without_counter(lines: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """Drop a first column that counts the lines from 1, as a spreadsheet's does."""
+    counts = (tokens[1:] and tokens[0] == str(count) for count, (_, tokens) in enumerate(lines, 1))
+    if len(lines) > 1 and all(counts):
+        return [(number, tokens[1:]) for number, tokens in lines]
+    return lines
 
 
 def _tokens(line: str) -> list[str]:
@@ -67,7 +82,7 @@ def _is_prose(tokens: list[str]) -> bool:
         return False
     # A line that starts with a move is a list with a slip in it, unless that move is a word too.
     starts_with_move = _MOVES.fullmatch(tokens[0]) and not tokens[0].isalpha()
-    return not starts_with_move and any(re.search(r"[^\W\d]{3}", token) for token in others)
+    return not starts_with_move and any(map(_WORD_OR_NUMBER.search, others))
 
 
 def _fc_solve_move(match: re.Match[str]) -> Move:

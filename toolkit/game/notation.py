@@ -53,19 +53,14 @@ def single_steps(position: Position, game: Game, solution: str) -> list[Step]:
 
 
 def player_steps(position: Position, game: Game, solution: str) -> Iterator[Step]:
-    """A legal stored solution, with each stretch that only carries a run made one step."""
-    table = Table(position, game)
-    moves = [_SINGLE_MOVES[word] for word in solution.split()]
-    done = 0
-    while done < len(moves):
-        move, length = _longest_stretch(table, moves[done:])
-        yield table.play(move)
-        done += length
+    """A legal stored solution as it is played with auto-home, and with runs as one step."""
+    return _with_runs(position, game, _with_auto_home(position, game, solution))
 
 
 def count_player_moves(position: Position, game: Game, solution: str) -> int:
     """The moves of a legal stored solution, where a run's move is one and auto-home is free."""
-    return sum(not step.automatic for step in player_steps(position, game, solution))
+    moves = [_SINGLE_MOVES[word] for word in solution.split()]
+    return sum(not step.automatic for step in _with_runs(position, game, moves))
 
 
 def write_moves(steps: Iterable[Step]) -> str:
@@ -75,6 +70,31 @@ def write_moves(steps: Iterable[Step]) -> str:
 def write_player_moves(steps: Iterable[Step]) -> str:
     """What a player enters, who leaves safe cards to auto-home."""
     return write_moves(step for step in steps if not step.automatic)
+
+
+def _with_auto_home(position: Position, game: Game, solution: str) -> list[Move]:
+    """The solution with each safe card sent home at once, where it may have waited.
+
+    The other moves stay legal: no card needs a safe one, and only the cells' letters may change.
+    """
+    table = Table(position, game)
+    steps = table.auto_home()
+    for step in single_steps(position, game, solution):
+        source = next((place for place, card in table.exposed() if card in step.cards), None)
+        target = table.first_empty_cell() if step.move.target in CELL_INDEX else step.move.target
+        if source and target:
+            steps += [table.play(Move(source, target, 1)), *table.auto_home()]
+    return [_SINGLE_MOVES[str(step.move)] for step in steps]
+
+
+def _with_runs(position: Position, game: Game, moves: list[Move]) -> Iterator[Step]:
+    """Moves of one card, with each stretch that only carries a run made one step."""
+    table = Table(position, game)
+    done = 0
+    while done < len(moves):
+        move, length = _longest_stretch(table, moves[done:])
+        yield table.play(move)
+        done += length
 
 
 def _longest_stretch(table: Table, moves: list[Move]) -> tuple[Move, int]:

@@ -34,18 +34,10 @@ class Play:
             if self._writes_home:
                 self._unwritten.remove(move.source)
                 return None
-        turn = take_turn(self.position, self.game, move, self.turns[-1].number + 1)
-        if move.target != HOME and self._unwritten:
-            self._writes_home = False
-            self._unwritten = []
-        self._unwritten += [step.move.source for step in turn.steps[1:]]
-        self.turns.append(turn)
-        return turn
+        return self._take_turn(move)
 
-    def tap(self, source: Place) -> Turn | None:
-        move = self.table.tap(source)
-        self._unwritten = []
-        return self.move(move)
+    def tap(self, source: Place) -> Turn:
+        return self._take_turn(self.table.tap(source))
 
     def undo(self) -> None:
         """Take back the last move, and what auto-home did after it."""
@@ -68,3 +60,12 @@ class Play:
             pass
         # They would be read another way, so auto-home's moves are written too.
         return write_moves(step for turn in self.turns for step in turn.steps)
+
+    def _take_turn(self, move: Move) -> Turn:
+        turn = take_turn(self.position, self.game, move, self.turns[-1].number + 1)
+        if self._unwritten and (move.target != HOME or move.source in self._unwritten):
+            self._writes_home = False
+            self._unwritten = []
+        self._unwritten += [step.move.source for step in turn.steps[1:]]
+        self.turns.append(turn)
+        return turn

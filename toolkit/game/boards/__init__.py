@@ -13,6 +13,8 @@ from toolkit.game.typed_text import plain_lines, read_text
 __all__ = ["BoardFormat", "Orientation", "parse_board", "read_board", "write_board"]
 
 _OPENS_JSON = re.compile(r"\s*(\{|\[\s*(\[|\{|$))")
+_COMMENT = re.compile(r"#.*|//.*")
+_NUMBER_SIGN = re.compile(r"(?<=[a-z] )#(?=\d ?:)")  # as in "Column #1:"
 
 
 def parse_board(
@@ -23,9 +25,12 @@ def parse_board(
     `cells` defaults to the number that the board states, else to four. `orientation` is needed
     only where the lines could be either rows or columns.
     """
-    lines = [re.sub(r"#.*|//.*", "#", line) for line in plain_lines(text)]
-    if any(map(_OPENS_JSON.match, lines)):
-        return parse_json("\n".join(line.removesuffix("#") for line in lines), cells)
+    lines = [_COMMENT.sub("#", _NUMBER_SIGN.sub("", line)) for line in plain_lines(text)]
+    for title_lines, line in enumerate(lines):
+        if _OPENS_JSON.match(line):
+            # A title is blanked rather than dropped, so that errors name the right line.
+            body = "\n".join(line.removesuffix("#") for line in lines[title_lines:])
+            return parse_json("\n" * title_lines + body, cells)
     return parse_text(lines, cells, orientation and Orientation(orientation))
 
 

@@ -13,6 +13,8 @@ Tableau: TypeAlias = tuple[tuple[Card, ...], ...]
 
 # Spaces between two cards that still cannot hide a skipped place.
 _WIDEST_SEPARATOR = 3
+# Seven dealt cards that end in a king, and a run down to the ace.
+_LONGEST_COLUMN = 19
 
 
 class Orientation(StrEnum):
@@ -62,6 +64,12 @@ def _evident_orientation(filled: list[Line], heading: Line | None) -> Orientatio
 
 
 def _by_shape(lines: list[Line], filled: list[Line]) -> Orientation:
+    for line in filled:
+        if len(line.cards) > _LONGEST_COLUMN:
+            raise InputError(
+                f"line {line.number} has {len(line.cards)} cards, too many for a row or a column: "
+                "write each column on a line of its own"
+            )
     if any(_has_gap(line) for line in filled):
         return Orientation.ROWS
     try:

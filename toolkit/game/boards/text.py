@@ -1,6 +1,7 @@
 """Boards in text: fc-solve's format, and the looser ways in which people type and save it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from toolkit.errors import InputError
@@ -16,29 +17,34 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 _MARGIN = r"[\s,;|]*"
-_FOUNDATIONS = _pattern(_MARGIN + r"(?:foundations?|founds?|home(?: ?cells)?)\b *[:=]?")
-_CELL_COUNT = _pattern(_MARGIN + r"cell count\W*(\d{1,3})\b")
-# "FreeCell" without a colon starts a title.
-_CELLS = _pattern(_MARGIN + r"(?:(?:free[ -]?cells|cells|fc)\b *[:=]?|free[ -]?cell *:)")
+_HOME_NAMES = r"foundations?|founds?|home(?: ?cells)?"
+_CELL_NAMES = r"free[ -]?cells?|cells|fc|free|reserves?"
+_FOUNDATIONS = _pattern(rf"{_MARGIN}(?:{_HOME_NAMES})\b *[:=]?")
+_CELLS = _pattern(rf"{_MARGIN}(?:{_CELL_NAMES})\b *[:=]?")
+_SECOND_HEADER = _pattern(rf"\b(?:{_HOME_NAMES}|{_CELL_NAMES}) ?:")
+_CELL_COUNT = _pattern(rf"{_MARGIN}(?:cell count\W*|(?:free[ -]?)?cells\W*(?=\d\W*$))(\d{{1,3}})\b")
 _LABEL = _pattern(
-    _MARGIN + r"(?:(?P<noun>col|column|pile|stack|cascade|row)[ _]?(?P<named>\d\d?)\b *[:.)=]?"
-    r"|(?P<number>\d\d?) *(?:[:.)]|(?=[\s,;|]|$))|(?P<colon>:))"
+    _MARGIN + r"(?:(?P<noun>col|column|pile|stack|cascade|tableau|row|[ct](?=\d:))"
+    r"[ _]?(?P<named>\d\d?)\b *[:.)=]?"
+    r"|(?P<number>\d\d?) *(?:[:.)]|(?=[\s,;|]|$))|(?P<colon>[a-h]?:))"
 )
 _SEPARATOR = _pattern(r"[,;|\t]")
 _WORD = _pattern(r"[^\s,;|]+")
 _GAP = _pattern(r"[-._*·]+|empty|none")
-_CARD_LIKE = _pattern(rf"(?:\d+|[ATJQK])\w|\w?\w{SUIT}")
+_CARD_LIKE = _pattern(rf"(?:\d+|[ATJQK])[A-Z]|\w?\w{SUIT}")
+_BETWEEN_CARDS = _pattern(rf"(?<=\w{SUIT})(?:[-/](?=\w\w)|\.(?!\S))")
 _JOINED_CARDS = _pattern(f"(?:(?:{RANK}){SUIT}){{2,}}")
 _EMPTY_FOUNDATION = _pattern(f"{SUIT}-?[0-]?|0{SUIT}?")
 # fc-solve gives each cell four characters, and leaves an empty one blank.
 _FIXED_WIDTH_CELLS = _pattern(r"(?: {4}|  \w\w)+")
-_WRAPPERS = str.maketrans(dict.fromkeys("\"'`()[]“”", " "))
+_WRAPPERS = str.maketrans(dict.fromkeys("\"'`()[]“”>", " "))
 
 
 @dataclass
 class _Board:
     census: Census = field(default_factory=Census)
     lines: list[Line] = field(default_factory=list)
+    has_begun: bool = False  # whether any of those lines is more than blank
     heading: Line | None = None
     cells: list[Card | None] = field(default_factory=list)
     cells_at: str = ""
@@ -50,7 +56,8 @@ def parse_text(lines: list[str], cells: int | None, orientation: Orientation | N
     board = _Board()
     for number, text in enumerate(lines, 1):
         if text.strip() != "#":
-            _read_line(board, number, text.removesuffix("#"))
+            for part in _headers_apart(_tidied(text.removesuffix("#"))):
+                _read_line(board, number, part)
     foundations = board.census.foundations()
     return Position(
         arrange(_without_margin(board.lines), board.heading, orientation),
@@ -59,23 +66,36 @@ def parse_text(lines: list[str], cells: int | None, orientation: Orientation | N
     )
 
 
+def _tidied(text: str) -> str:
+    """A line without its ornaments. Each card keeps its place, which tells its column in a row."""
+    text = re.sub(r"^(\W{0,9}\d\d?)\)", r"\1:", text).translate(_WRAPPERS)
+    text = _BETWEEN_CARDS.sub(" ", text)
+    return re.sub(rf"(?i)(?<![\w{SUIT_SYMBOLS}])({RANK}) ([{SUIT_SYMBOLS}])(?!\w)", r"\1\2 ", text)
+
+
+def _headers_apart(text: str) -> list[str]:
+    """The cells and the foundations may share a line, as they do on the table."""
+    first = _FOUNDATIONS.match(text) or _CELLS.match(text)
+    second = first and _SECOND_HEADER.search(text, first.end())
+    return [text[: second.start()], text[second.start() :]] if second else [text]
+
+
 def _read_line(board: _Board, number: int, text: str) -> None:
     where = f"line {number}"
-    text = re.sub(r"^(\W{0,9}\d\d?)\)", r"\1:", text).translate(_WRAPPERS)
-    text = re.sub(rf"(?i)\b({RANK}) ([{SUIT_SYMBOLS}])(?!\w)", r"\1\2 ", text)
-    if match := _CELL_COUNT.match(text):
+    if not _WORD.search(text):
+        board.lines.append(Line(number))
+    elif match := _CELL_COUNT.match(text):
         board.cell_count = int(match[1])
-    elif match := _FOUNDATIONS.match(text):
+    elif (match := _FOUNDATIONS.match(text)) and _is_header(match, _foundation_words):
         board.census.add_foundations(_foundation_words(text[match.end() :]), where)
-    elif (match := _CELLS.match(text)) and not _is_title(text[match.end() :], match[0]):
+    elif (match := _CELLS.match(text)) and _is_header(match, _cell_words):
         _read_cells(board, text[match.end() :], where)
     elif _numbers_columns(text):
         board.heading = Line(number, spans=_spans(text))
-    elif not _WORD.search(text):
-        board.lines.append(Line(number))
     elif line := _tableau_line(board.census, number, text):
         board.lines.append(line)
-    elif all(line.is_blank for line in board.lines):
+        board.has_begun |= not line.is_blank
+    elif not board.has_begun:
         board.lines.clear()  # blank lines above a title are no empty columns
 
 
@@ -87,19 +107,25 @@ def _foundation_words(text: str) -> list[str]:
     ]
 
 
-def _is_title(rest: str, keyword: str) -> bool:
-    """Whether a line is like "FreeCell: deal 617" rather than a list of cells."""
-    return "s" not in keyword.lower() and "free" in keyword.lower() and not _holds_cards(rest)
+def _cell_words(text: str) -> list[str]:
+    if _FIXED_WIDTH_CELLS.fullmatch(used := text.rstrip()):
+        return [used[start : start + 4].strip() or "-" for start in range(0, len(used), 4)]
+    return _WORD.findall(re.sub(r"(?i)\b[a-gi][:=]", " ", text))
+
+
+def _is_header(keyword: re.Match[str], words_of: Callable[[str], list[str]]) -> bool:
+    """Whether a line lists cards, unlike the titles "FreeCell: 617" and "Home game"."""
+    names_game = re.search(r"(?i)free[ -]?cell\b", keyword[0])
+    if keyword[0].endswith((":", "=")) and not names_game:
+        return True
+    words = words_of(keyword.string[keyword.end() :])
+    return _holds_cards(" ".join(words)) if words else not names_game
 
 
 def _read_cells(board: _Board, text: str, where: str) -> None:
     if board.cells_at:
         raise InputError(f"{where}: the cells are given twice; a file holds one board")
-    if _FIXED_WIDTH_CELLS.fullmatch(used := text.rstrip()):
-        words = [used[start : start + 4].strip() or "-" for start in range(0, len(used), 4)]
-    else:
-        words = _WORD.findall(re.sub(r"(?i)\b[a-gi][:=]", " ", text))
-    board.cells = [_slot(board.census, word, where) for word in words]
+    board.cells = [_slot(board.census, word, where) for word in _cell_words(text)]
     board.cells_at = where
 
 
@@ -109,7 +135,7 @@ def _numbers_columns(text: str) -> bool:
 
 
 def _tableau_line(census: Census, number: int, text: str) -> Line | None:
-    """None for a title, a footer or a rule."""
+    """None for a title or a footer."""
     label, orientation = None, None
     if match := _LABEL.match(text):
         if digits := match["named"] or match["number"]:
@@ -122,8 +148,10 @@ def _tableau_line(census: Census, number: int, text: str) -> Line | None:
     if all(map(_GAP.fullmatch, words)):
         is_rule = any(len(word) > 2 and not word.isalpha() for word in words)
         is_number = match is not None and not words and not re.search(r"[:.a-zA-Z]", match[0])
-        if is_rule or (is_number and label not in range(COLUMNS + 1)):
+        if is_number and label not in range(COLUMNS + 1):
             return None
+        if is_rule and not match:
+            return Line(number)  # like a blank line, it may stand for an empty column
         return Line(number, (None,) * len(words), (), label, orientation)
     if not orientation and not _holds_cards(text):
         return None

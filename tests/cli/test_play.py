@@ -1,0 +1,104 @@
+import re
+import shlex
+
+import pytest
+
+from tests.batch.command import assert_refused, deals
+from tests.cli.piping import deals_reading, errors_into_closed_pipe
+from tests.game.positions import FC_SOLVE_DEAL_4
+from toolkit.daily import daily_deal, today
+from toolkit.game.following import verify_solution
+from toolkit.game.numbering import layout
+from toolkit.game.variants import Game
+from toolkit.grading import grade
+
+
+def play(lines, *words):
+    ran = deals_reading("\n".join(lines) + "\n", "play", *words)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    return ran.stdout
+
+
+def last_board(output):
+    return output[output.rindex("Home:") :].split("Moves:")[0].split("To resume:")[0]
+
+
+@pytest.mark.parametrize("game", Game)
+def test_a_whole_game(game):
+    moves = deals("solve", 617, "--game", game, "--format", "standard").stdout.split()
+    output = play(moves, 617, "--game", game)
+    assert "Illegal" not in output
+    assert f"You won in {len(moves)} moves!" in output
+    assert verify_solution(layout(617), game, output.splitlines()[-1]) >= len(moves)
+
+
+def test_a_whole_game_with_its_moves_home_written_out():
+    output = play(FC_SOLVE_DEAL_4[Game.BAKERS].splitlines(), 4, "--game", "bakers")
+    assert "Auto-home has played 4h already." in output
+    assert "You won" in output
+
+
+def test_taps_and_auto_home():
+    output = play(["6", "6"], 1)
+    assert "2C from column 6 to cell b; AC, AS and 2C go home." in output
+    assert "Cells: a:3D b:-- c:-- d:--" in last_board(output)
+
+
+def test_undo_and_restart():
+    assert last_board(play(["6a 6b", "1b", "undo", "U"], 1)) == last_board(play(["6a"], 1))
+    assert last_board(play(["6a 6b", "restart"], 1)) == last_board(play([], 1))
+    assert "no move to undo" in play(["undo"], 1)
+
+
+def test_slips_are_explained_and_the_game_goes_on():
+    output = play(["12", "dance", "help", "6a", "quit", "6b"], 1)
+    assert "Illegal move: 6S cannot go onto 9C" in output
+    assert "'dance' is not a move or a command" in output
+    assert "Moves: 6a\n" in output
+
+
+def test_a_hint():
+    assert re.search(r"The game can be won\..*\n  1\. \w\w ", play(["hint"], 1))
+
+
+def test_it_says_when_no_move_is_left():
+    assert "No move is possible. Enter undo" in play([], 1, "--cells", 0)
+
+
+def test_a_card_comes_back_only_in_bakers_game(tmp_path):
+    board = tmp_path / "board.txt"
+    board.write_text("Foundations: H-K C-K D-K S-J\n: QS KS\n")
+    output = play(["hs2"], "--board", board, "--game", "bakers")
+    assert "JS from home into empty column 2." in output
+    assert "cannot come back" in play(["hs2"], "--board", board)
+
+
+def test_the_farewell_resumes_the_game():
+    output = play(["6a 6b", "1"], 1, "--game", "bakers", "--cells", 5)
+    command = shlex.split(output.splitlines()[-1].removeprefix("To resume: deals play"))
+    assert last_board(play([], *command)) == last_board(output)
+
+
+def test_a_tier_or_the_daily_deal():
+    deal = int(re.match(r"FreeCell deal (\d+)", play([], "--tier", "Easy"))[1])
+    assert grade(deal).tier == "easy"
+    before = today()
+    deal = int(re.match(r"FreeCell deal (\d+)", play([], "--daily"))[1])
+    assert deal in {daily_deal(before), daily_deal(today())}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([1, "--daily"], "only one of"),
+        (["--board", "-"], "give --board a file"),
+        (["--after", "6a"], "--after needs the deal"),
+        ([1, "--after", "12"], "--after: step 1 (12) is illegal"),
+    ],
+)
+def test_wrong_usage(words, cause):
+    assert_refused(deals("play", *words), 2, cause)
+
+
+def test_a_closed_pipe_ends_quietly():
+    assert errors_into_closed_pipe("play", 1) == ""

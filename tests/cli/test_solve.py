@@ -1,0 +1,83 @@
+import json
+
+import pytest
+
+from tests.batch.command import deals
+from tests.cli.piping import deals_reading, errors_into_closed_pipe
+from tests.game.positions import FC_SOLVE_DEAL_4
+from toolkit.game.boards import parse_board, write_board
+from toolkit.game.following import follow, take_turn, verify_solution
+from toolkit.game.move_text import parse_moves
+from toolkit.game.notation import replay
+from toolkit.game.numbering import layout
+from toolkit.game.variants import Game
+from toolkit.results import Effort
+
+TWO_SPADES_LEFT = "Foundations: H-K C-K D-K S-J\n: QS KS\n"
+
+
+def test_text_numbers_the_steps_and_names_the_cards():
+    lines = deals_reading(
+        TWO_SPADES_LEFT, "solve", "--board", "-", "--cells", 0
+    ).stdout.splitlines()
+    assert lines[0].startswith("FreeCell position with 0 cells is solved in 3 moves")
+    assert lines[-1] == "  1. 12    KS from column 1 into empty column 2; QS and KS go home"
+
+
+@pytest.mark.parametrize("game", Game)
+def test_json_is_a_row_of_solutions(game):
+    row = json.loads(deals("solve", 4, "--game", game, "--format", "json").stdout)
+    assert row | {"game": game, "cells": 4, "deal": 4, "status": "solved", "effort": "short"} == row
+    assert row["lower_bound"] <= row["moves"] == len(row["solution"].split())
+    assert replay(layout(4), game, row["solution"]).is_won
+
+
+@pytest.mark.parametrize("effort", Effort)
+@pytest.mark.parametrize("game", Game)
+def test_a_board_in_mid_game_at_every_effort(game, effort):
+    position = follow(layout(4), game, " ".join(FC_SOLVE_DEAL_4[game].split()[:60]))[-1].position
+    words = "solve", "--board", "-", "--game", game, "--effort", effort, "--format", "json"
+    row = json.loads(deals_reading(write_board(position), *words).stdout)
+    assert row["deal"] is None
+    assert replay(position, game, row["solution"]).is_won
+
+
+@pytest.mark.parametrize("deal", [1, 46, 66])
+@pytest.mark.parametrize("game", Game)
+def test_standard_is_what_a_player_with_auto_home_enters(game, deal):
+    position = take_turn(layout(deal), game, None, 0).position
+    for move in parse_moves(deals("solve", deal, "--game", game, "--format", "standard").stdout):
+        position = take_turn(position, game, move, 0).position
+    assert position.is_won
+
+
+@pytest.mark.parametrize("output_format", ["text", "standard", "fc-solve"])
+def test_verify_reads_what_it_writes(output_format):
+    output = deals("solve", 617, "--effort", "quick", "--format", output_format).stdout
+    assert verify_solution(layout(617), Game.FREECELL, output)
+
+
+def test_fc_solves_text():
+    blocks = deals("solve", 1, "--format", "fc-solve").stdout.split(
+        "\n\n\n====================\n\n"
+    )
+    assert blocks[0].startswith(
+        "-=-=-=-=-=-=-=-=-=-=-=-\n\nFoundations: H-0 C-0 D-0 S-0 \nFreecells:                \n: JD"
+    )
+    assert blocks[1].startswith(("Move a card from stack ", "Move 1 cards from stack "))
+    assert parse_board(blocks[-2].split("\n\n")[1]).is_won
+    assert blocks[-1].startswith("This game is solveable.\nTotal number of states checked is ")
+
+
+def test_every_verdict_exits_with_zero():
+    lost = deals("solve", 1, "--cells", 0)
+    assert (lost.returncode, "is unsolvable" in lost.stdout) == (0, True)
+    unknown = deals("solve", 11982, "--max-states", 100, "--format", "standard")
+    assert (unknown.returncode, unknown.stdout) == (0, "")
+    assert "is unknown" in unknown.stderr
+    assert deals("solve", 11982, "--format", "fc-solve").stdout.startswith("I could not solve")
+
+
+def test_a_closed_pipe_ends_quietly():
+    deals("solve", 1)  # compiles first, if need be
+    assert errors_into_closed_pipe("solve", 1) == ""

@@ -1,0 +1,46 @@
+import pytest
+
+from tests.batch.command import assert_refused, deals
+from tests.cli.piping import deals_reading, errors_into_closed_pipe
+from tests.game.positions import FC_SOLVE_DEAL_4
+from toolkit.game.variants import Game
+
+SOLUTION = FC_SOLVE_DEAL_4[Game.FREECELL]
+
+
+@pytest.mark.parametrize("game", Game)
+def test_a_valid_solution(tmp_path, game):
+    path = tmp_path / "moves.txt"
+    path.write_text(FC_SOLVE_DEAL_4[game].upper(), encoding="utf-16")
+    ran = deals("verify", 4, "--game", game, "--solution", path)
+    assert (ran.returncode, ran.stdout[:6]) == (0, "Valid:")
+    assert errors_into_closed_pipe("verify", 4, "--game", game, "--solution", path) == ""
+
+
+def test_a_board_stands_in_for_the_deal(tmp_path):
+    path = tmp_path / "board.txt"
+    path.write_text(deals("show", 4).stdout)
+    assert deals_reading(SOLUTION, "verify", "--board", path, "--solution", "-").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("moves", "options", "exit_code", "cause"),
+    [
+        (SOLUTION[:89], [], 1, "not won after 30 moves, with 46 cards left"),
+        (SOLUTION[:-2], ["--no-auto-home"], 1, "1 card left"),
+        ("3a 3a", [], 1, "step 2 (3a) is illegal: cell a already holds"),
+        (SOLUTION, ["--cells", 3], 1, "there is no cell d"),
+        ("3a 9z", [], 2, "'9z' is not a move"),
+        (SOLUTION, ["--game", "freecell", "--game", "bakers"], 2, "one --game"),
+    ],
+    ids=range(6),
+)
+def test_a_faulty_solution(moves, options, exit_code, cause):
+    ran = deals_reading(moves, "verify", 4, "--solution", "-", *options)
+    assert_refused(ran, exit_code, cause)
+
+
+def test_wrong_usage():
+    assert_refused(deals("verify", 4), 2, "--solution FILE")
+    assert_refused(deals("verify", "--solution", "-"), 2, "give a deal number")
+    assert_refused(deals("verify", "--board", "-", "--solution", "-"), 2, "both be standard input")

@@ -1,0 +1,64 @@
+"""Positions and solutions that several test modules use."""
+
+import random
+
+from hypothesis import strategies as st
+
+from toolkit.game.boards.census import parse_card
+from toolkit.game.cards import DECK_SIZE, rank_of, suit_of
+from toolkit.game.move_text import parse_moves
+from toolkit.game.numbering import MAX_DEAL, layout
+from toolkit.game.position import Position
+from toolkit.game.rules import Table
+from toolkit.game.variants import Game
+
+# What `fc-solve -m -snx` (Shlomi Fish's Freecell Solver 5.0) prints for deal 4 of each game.
+FC_SOLVE_DEAL_4 = {
+    Game.FREECELL: """\
+4h 4h 3a 3b 3c 3h 4d c4 83 1c 81 c1 57 5c 51 c7 5c 5h a5 d5 8a 8d c8 a8 d1 3c 3a 3d 3h 63
+6h 5h 31 a3 c3 8a 8h 6c 6h 81 8h 5h c5 4c 48 a4 c8 4a 4h 5c 5h 46 25 42 56 24v2 25 2h 54 25
+2h 53 a5 18 5a c5 32 5c d5 35 72 7d c7 d5 7c 7h 7d 73 7h 1h 87 8h 2h 2h 36 83 8h 2h 4h 5h
+dh 5d 5h 31 62 d6 18v5 1d 1h 1h 1h ah ch 7h 2h 8h 2h 8h 2h 8h 2h 8h 2h 2h 4h 4h 6h 6h 1h dh
+8h 2h bh""",
+    Game.BAKERS: """\
+4h 4h 8a 8b 8c 85 2d a2 b2 6a 6b c6 b4 5c 5b a5 8a 83 a8 68 6a 62 a3 6a b6 c6 5b 5c d5 52
+5d 5h 4h 4h dh c4 b4 7d 7c 7h 4h 4h 4h dh c7 7b 7d 7c 76 47 41 75 c7 4c b4 7b d7 47 b4 84
+1d 1b 18 b1 d1 18 1b 51 12 14 b5 65 36v3 3d 3b 3h 6h 6h 6h c3 b8 3c 3b 36 3h 2h 2h 2h 2h 2h
+2h 2h 2h 2h 2h 7h 7h 2h 5h 5h 5h 5h 2h 2h 4h 4h 4h 4h 4h 8h 8h 8h 8h 8h 2h 6h ch bh 1h dh
+ah""",
+}
+
+
+def cards(names):
+    return tuple(map(parse_card, names.split()))
+
+
+def sketch(*columns, cells="- - - -", home=(0, 0, 0, 0)):
+    """A position with only the cards that matter. Columns that are not given are empty."""
+    return Position((*map(cards, columns), *[()] * (8 - len(columns))), cards(cells), home)
+
+
+def endgame(*columns, cells="- - - -"):
+    """A position in which every card that is not named is home."""
+    named = set(cards(" ".join([*columns, cells])))
+    home = [card for card in range(DECK_SIZE) if card not in named]
+    ranks = tuple(sum(suit_of(card) == suit for card in home) for suit in range(4))
+    assert all(rank_of(card) <= ranks[suit_of(card)] for card in home)
+    return sketch(*columns, cells=cells, home=ranks)
+
+
+@st.composite
+def reachable_positions(draw):
+    """Positions from the deal to the win: part of a solution, then random legal moves."""
+    game = draw(st.sampled_from(Game))
+    if draw(st.booleans()):
+        table = Table(layout(draw(st.integers(1, MAX_DEAL)), draw(st.integers(0, 8))), game)
+    else:
+        table = Table(layout(4, draw(st.integers(4, 8))), game)
+        for move in parse_moves(FC_SOLVE_DEAL_4[game])[: draw(st.integers(0, 123))]:
+            table.play(move)
+    chance = random.Random(draw(st.integers()))
+    for _ in range(draw(st.integers(0, 25))):
+        if moves := table.legal_moves():
+            table.play(chance.choice(moves))
+    return table.position

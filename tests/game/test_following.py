@@ -1,0 +1,85 @@
+import contextlib
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.game.positions import FC_SOLVE_DEAL_4, cards, endgame, sketch
+from toolkit.game.following import UnfinishedError, follow, verify_solution
+from toolkit.game.moves import IllegalMoveError
+from toolkit.game.numbering import layout
+from toolkit.game.variants import Game
+
+both_games = pytest.mark.parametrize("game", Game)
+
+
+@both_games
+@pytest.mark.parametrize("auto_home", [True, False])
+def test_fc_solves_solution_wins(game, auto_home):
+    solution = FC_SOLVE_DEAL_4[game]
+    assert verify_solution(layout(4), game, solution, auto_home=auto_home) == len(solution.split())
+
+
+@both_games
+def test_runs_into_empty_columns_need_no_count(game):
+    assert verify_solution(layout(4), game, re.sub("v.", "", FC_SOLVE_DEAL_4[game]))
+
+
+def test_moves_home_may_be_left_to_auto_home():
+    start = endgame("QS KS", "QH KH")
+    assert verify_solution(start, Game.FREECELL, "1a 2b") == 2
+    with pytest.raises(UnfinishedError, match="4 cards left: QH QS KH KS"):
+        verify_solution(start, Game.FREECELL, "1a 2b", auto_home=False)
+
+
+@both_games
+@pytest.mark.parametrize("kept", [0, 40, 80])
+def test_a_solution_cut_short_names_the_cards_left(game, kept):
+    moves = " ".join(FC_SOLVE_DEAL_4[game].split()[:kept])
+    with pytest.raises(UnfinishedError, match=rf"after {kept} moves, with \d+ cards left: .* KS"):
+        verify_solution(layout(4), game, moves)
+
+
+@both_games
+@pytest.mark.parametrize("illegal", ["1h", "11", "1e", "12v9"])
+def test_an_illegal_move_is_named_with_its_step(game, illegal):
+    moves = FC_SOLVE_DEAL_4[game].split()
+    moves.insert(20, illegal)
+    with pytest.raises(IllegalMoveError, match=rf"step 21 \({illegal}\) is illegal: \w"):
+        verify_solution(layout(4), game, " ".join(moves))
+
+
+def test_a_list_that_writes_every_move_is_taken_literally():
+    """Had auto-home taken JS first, 1a would take KS and win."""
+    start = endgame("QS KS JS", "TS 9S 8S 7S")
+    with pytest.raises(UnfinishedError, match="2 cards left: QS KS"):
+        verify_solution(start, Game.BAKERS, "2h 2h 2h 2h 1a")
+    assert verify_solution(start, Game.BAKERS, "1a") == 1
+
+
+def test_a_solution_holds_only_for_its_game():
+    with pytest.raises(IllegalMoveError, match="same suit"):
+        verify_solution(layout(4), Game.BAKERS, FC_SOLVE_DEAL_4[Game.FREECELL])
+
+
+@pytest.mark.parametrize("home", ["", "6h", "6h bh 6h", "6h 6h bh"])
+def test_moves_home_may_be_written_in_any_order_or_left_out(home):
+    position = follow(layout(1), Game.FREECELL, f"6a 6b {home} 6b")[-1].position
+    assert position.foundations == (2, 0, 0, 1)
+    assert position.cells == cards("3D QC - -")
+
+
+def test_a_move_home_after_auto_home_keeps_the_writers_habit():
+    start = sketch("9S AC 9H", "3C 2C 9D")
+    assert follow(start, Game.FREECELL, "1a 1h 2b 2h")[-1].position.foundations[0] == 2
+    assert follow(start, Game.FREECELL, "1a 2b 2h")[-1].position.foundations[0] == 3
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from([a + b for a in "1267abh" for b in "1267abh"]), max_size=6))
+def test_any_moves_keep_the_deck_or_are_refused(moves):
+    with contextlib.suppress(IllegalMoveError):
+        end = follow(layout(1), Game.BAKERS, " ".join(moves))[-1].position
+        in_cells = len(end.cells) - end.cells.count(None)
+        assert sum(map(len, end.columns)) + in_cells + sum(end.foundations) == 52

@@ -1,0 +1,67 @@
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from toolkit.errors import InputError
+from toolkit.game.move_text import parse_moves
+from toolkit.game.moves import Move
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "6a 13vc a2 7h",
+        "6A,13VC; A2\t7H",
+        "6a\r\n\r\n13vc\r\na2\r\n7h\r\n",
+        "6a13vca27h",
+        "1. 6a 2. 13vc 3. a2 4. 7h",
+        "6-a 1->3vc a→2 7 to h",
+        "6 a\n13 vc\na 2\n7 h",
+        "Solution: 6a 13vc a2 7h  # found on Tuesday",
+        "FreeCell deal 12\n6a 13vc a2 7h",
+        "MS 617\n6a 13vc a2 7h",
+        "step,move\n1,6a\n2,13vc\n3,a2\n4,7h",
+        '["6a", "13vc", "a2", "7h"]',
+        "-=-=-=-\n\n6a 13vc \na2 7h \n\nThis game is solveable.\nThis scan generated 17 states.",
+    ],
+)
+def test_moves_as_people_write_them(text):
+    assert parse_moves(text) == [Move("6", "a"), Move("1", "3", 12), Move("a", "2"), Move("7", "h")]
+
+
+def test_fc_solves_sentences():
+    text = (
+        "Move 3 cards from stack 0 to stack 7\n: KS\nMove a card from freecell 1 to the foundations"
+    )
+    assert parse_moves(text) == [Move("1", "8", 3), Move("b", "h", 1)]
+
+
+def test_cards_back_from_home():
+    assert parse_moves("h3 hs4") == [Move("h", "3"), Move("hs", "4")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("6a 9b", "'9b' is not a move"),
+        ("6a\n6b oops 7c\n7d", "line 2: 'oops' is not a move"),
+        ("6a\noops\n7d", "line 2: 'oops' is not a move"),
+        ("13v", "'13v' is not a move"),
+        ("I could not solve this game.", "'i could not solve"),
+        ("6a " * 30_000, "64 KB"),
+    ],
+    ids=range(6),
+)
+def test_a_slip_is_quoted(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_moves(text)
+
+
+@settings(max_examples=400)
+@given(st.text() | st.text("0123456789abcdhivs .,:-#>\n"))
+def test_any_text_gives_moves_or_our_error(text):
+    with contextlib.suppress(InputError):
+        moves = parse_moves(text)
+        assert parse_moves(" ".join(map(str, moves))) == moves

@@ -1,0 +1,59 @@
+import pytest
+
+from tests.game.positions import endgame, sketch
+from toolkit.game.moves import IllegalMoveError
+from toolkit.game.notation import (
+    count_player_moves,
+    player_steps,
+    replay,
+    write_moves,
+    write_player_moves,
+)
+from toolkit.game.numbering import layout
+from toolkit.game.variants import Game
+
+
+def test_replay_has_no_auto_home():
+    assert replay(layout(1), Game.FREECELL, "6a 6b").foundations == (0, 0, 0, 0)
+    assert replay(layout(1), Game.FREECELL, "6a 6b 6h bh").foundations == (2, 0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("solution", "why"),
+    [
+        ("1a 1c", r"step 2 \(1c\).*first empty cell"),
+        ("13v2", "step 1.*one card"),
+        ("12", "7C cannot go onto 9S"),
+    ],
+)
+def test_replay_takes_only_stored_notation(solution, why):
+    with pytest.raises(IllegalMoveError, match=why):
+        replay(sketch("8H 7C", "9S"), Game.FREECELL, solution)
+
+
+@pytest.mark.parametrize(
+    ("solution", "as_played"),
+    [
+        ("1a 1b 12 b2 a2", "12"),
+        ("1a 14 12 42 a2", "12"),
+        ("1a 13 a3", "13v2"),
+        ("1a 1b 12 b2", "1a 12"),
+    ],
+)
+def test_a_run_is_one_move_for_a_player(solution, as_played):
+    position = sketch("KS 8H 7C 6D", "9S")
+    assert write_moves(player_steps(position, Game.FREECELL, solution)) == as_played
+    assert count_player_moves(position, Game.FREECELL, solution) == len(as_played.split())
+
+
+def test_auto_home_is_free():
+    position = endgame("QS KS", "KH")
+    assert count_player_moves(position, Game.BAKERS, "2h 1a 1h ah") == 1
+
+
+def test_a_player_cannot_keep_a_safe_card_waiting():
+    position = sketch("3H", "2C", "9D AS", home=(1, 0, 2, 0))
+    steps = player_steps(position, Game.FREECELL, "3a 3b ah 2h")
+    assert write_player_moves(steps) == "3a"
+    position = sketch("3H", "2C", home=(1, 0, 2, 2))
+    assert write_player_moves(player_steps(position, Game.FREECELL, "1h 2h")) == ""
