@@ -7,6 +7,7 @@ from matplotlib.colors import to_hex
 from matplotlib.patches import StepPatch
 
 from tests.analysis.stores import ODD_ROWS, both_games, joined, study_of
+from tests.batch.rows import solved
 from toolkit import grading
 from toolkit.analysis.charts import build_charts
 from toolkit.analysis.charts.chart import COLOURS
@@ -166,3 +167,12 @@ def test_moves_of_different_efforts_get_a_curve_each(tmp_path):
     assert [text.get_text().split(" effort")[0] for text in legend.texts] == [
         f"{game.label}, {effort}" for game in Game for effort in ("quick", "short")
     ]
+
+
+def test_a_freak_length_is_counted_but_does_not_stretch_the_axis(tmp_path):
+    rows = [solved(deal, moves) for deal, moves in enumerate([*range(80, 99), 900], 1)]
+    chart = build_charts(study_of(tmp_path, rows), ["moves"])[0]["moves"]
+    [axes] = chart.figure().axes
+    assert axes.get_xlim()[1] < 200
+    assert sum(outline(axes, Game.FREECELL).values) == pytest.approx(95)
+    assert "Off the axis: 1 solution of over" in chart.note

@@ -58,6 +58,13 @@ def test_a_list_that_writes_every_move_is_taken_literally():
     assert verify_solution(start, Game.BAKERS, "1a") == 1
 
 
+def test_such_a_list_moves_one_card_where_one_will_do():
+    start = endgame("TS KS QS JS", "9S 8S 7S 6S")
+    with pytest.raises(UnfinishedError, match="4 cards left"):
+        verify_solution(start, Game.BAKERS, "2h 2h 2h 2h 13")
+    assert verify_solution(start, Game.BAKERS, "2h 2h 2h 2h 13 1h 3h") == 7
+
+
 def test_a_solution_holds_only_for_its_game():
     with pytest.raises(IllegalMoveError, match="same suit"):
         verify_solution(layout(4), Game.BAKERS, FC_SOLVE_DEAL_4[Game.FREECELL])

@@ -100,7 +100,7 @@ def verify_solution(start: Position, game: Game, solution: str, *, auto_home: bo
     readings = _readings(start, game, moves, auto_home)
     # A list that writes every move, and was cut short, must not win in some other reading.
     literal = [reading for reading in readings if reading.writes_every_move()]
-    ends = [Table(reading.turn.position, game) for reading in literal or readings]
+    ends = [Table(reading.turn.position, game) for reading in literal[:1] or readings]
     if auto_home:
         for table in ends:
             table.auto_home()

@@ -88,12 +88,11 @@ class Router:
         return None
 
     def _track(self, route: _Route) -> _Route | None:
-        # A track solves many times, which is too slow where a proof has just met its limit.
-        effort = Effort.SHORT if self._effort is Effort.OPTIMAL else self._effort
         for _ in range(_LONGEST_TRACK):
             if _brings_home(route):
                 return route
-            solution = self.solve(route.end, effort).solution
+            # Whatever the effort: quick solutions wander, and a proof at each move is too slow.
+            solution = self.solve(route.end, Effort.SHORT).solution
             if solution is None:
                 return None
             route = self._extended(route, next(player_steps(route.end, self._game, solution)).move)
