@@ -19,8 +19,9 @@ from toolkit.game.rules import Step, Table
 from toolkit.game.variants import Game
 from toolkit.game.wording import counted
 
-# Wrong readings end within a few moves. This only bounds the work on a contrived list.
+# Wrong readings end within a few moves. These only bound the work on a contrived list.
 _MAX_READINGS = 32
+_MAX_MOVES_FOLLOWED = 20_000
 # Someone who relies on auto-home does not write so many of its moves by chance.
 _PROOF_OF_HABIT = 4
 
@@ -122,6 +123,7 @@ def _readings(
     if auto_home:
         opening = take_turn(start, game, None, 0)
         readings.insert(0, _Reading(opening, None, True, _sources(opening.steps)))
+    most = max(min(_MAX_READINGS, _MAX_MOVES_FOLLOWED // (len(moves) + 1)), 1)
     for number, move in enumerate(moves, 1):
         following: list[_Reading] = []
         refusals = []
@@ -132,7 +134,7 @@ def _readings(
                 refusals.append(refusal)
         if not following:
             raise illegal_step(number, move, refusals[0])
-        readings = _distinct(following)
+        readings = _plainest(following, most)
     return readings
 
 
@@ -174,10 +176,10 @@ def _sources(steps: Sequence[Step]) -> tuple[Place, ...]:
     return tuple(step.move.source for step in steps)
 
 
-def _distinct(readings: list[_Reading]) -> list[_Reading]:
-    if len(readings) == 1:
-        return readings
-    kept: dict[object, _Reading] = {}
-    for reading in sorted(readings, key=lambda reading: (not reading.auto_home, reading.doubts)):
-        kept.setdefault((reading.turn.position, reading.auto_home, reading.unwritten), reading)
-    return list(kept.values())[:_MAX_READINGS]
+def _plainest(readings: list[_Reading], most: int) -> list[_Reading]:
+    """Up to `most` distinct readings with auto-home, then as many without."""
+    kept: dict[bool, dict[object, _Reading]] = {True: {}, False: {}}
+    for reading in sorted(readings, key=lambda reading: reading.doubts):
+        if len(kind := kept[reading.auto_home]) < most:
+            kind.setdefault((reading.turn.position, reading.unwritten), reading)
+    return [*kept[True].values(), *kept[False].values()]
