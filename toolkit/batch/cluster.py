@@ -126,7 +126,8 @@ def _connect(address: str) -> Any:
             "run `pip install '.[cluster]'` in the toolkit's folder"
         ) from None
     # Dask logs tracebacks for faults that are reported here in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in "distributed", "distributed.client":
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except ValueError:

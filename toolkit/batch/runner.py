@@ -42,7 +42,13 @@ class Run:
 def progress_bar(label: str, total: int) -> "tqdm[Any]":
     """On standard error, if that is a terminal."""
     return tqdm(
-        desc=label, total=total, unit=" deals", disable=None if total else True, smoothing=0.02
+        desc=label,
+        total=total,
+        unit=" deals",
+        disable=None if total else True,
+        delay=0.1,  # drawn by its first update, so below any notice of compilation
+        miniters=0,  # an update by nothing keeps its clock running
+        smoothing=0,  # games take turns, at very different rates
     )
 
 
@@ -70,7 +76,7 @@ def run_into_store(
                 else:
                     run.casualties.append(name := _deal_name(batch.task, batch.items[0]))
                     bar.write(f"Skipping {name}: its workers keep dying.", file=sys.stderr)
-                bar.update(len(batch.items))
+            bar.update(sum(len(batch.items) for batch, _ in reports))
             recorder.save_if_due()
     return run
 

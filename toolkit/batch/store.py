@@ -29,7 +29,7 @@ from toolkit.version import __version__
 
 MAX_PARTS = 32
 _LOCK_SECONDS = 120
-_ZSTD_LEVEL = 1  # the default takes twice as long, and solutions come out hardly smaller
+_ZSTD_LEVEL = 1  # the fastest; the default makes solutions only about 5% smaller
 _USUAL_DEALS = range(1, 32_001)
 _ALL_DEALS = range(1, MAX_DEAL + 1)
 _PART_NAME = re.compile(r"\d\d\.parquet", re.ASCII)

@@ -12,7 +12,7 @@ from toolkit.batch.precedence import IS_SOLVED, IS_UNKNOWN, IS_UNSOLVABLE
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
 from toolkit.game.variants import Game
-from toolkit.results import Effort, Limits
+from toolkit.results import DEFAULT_MAX_STATES, Effort, Limits
 
 LISTED_DEALS = 10
 _STATES_STEP, _MEMORY_STEP = 4, 2
@@ -59,7 +59,7 @@ def _retries(stopped: pl.DataFrame) -> Iterator[tuple[Effort, Limits]]:
     attempts = stopped.select("effort", "max_states", "max_memory", SPENT_STATES).unique()
     for effort, states, memory, has_spent_states in attempts.iter_rows():
         if has_spent_states:
-            yield Effort(effort), Limits(states * _STATES_STEP, memory)
+            yield Effort(effort), Limits(max(states * _STATES_STEP, DEFAULT_MAX_STATES), memory)
         else:
             yield Effort(effort), Limits(states, memory * _MEMORY_STEP)
 

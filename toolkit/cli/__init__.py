@@ -4,6 +4,7 @@ import atexit
 import gc
 import sys
 from collections import UserDict
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -65,6 +66,8 @@ def main() -> NoReturn:
     except DealsError as error:
         _fail(str(error), error.exit_code)
     except OSError as error:  # such as standard output on a full disk
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would fail to flush it once more
         _fail(str(error), DealsError.exit_code)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)

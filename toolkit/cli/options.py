@@ -14,7 +14,7 @@ from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, MIN_MEMORY, 
 # For commands that take deal numbers, so that -1 is a bad deal and not an unknown option.
 TAKES_DEALS = {"ignore_unknown_options": True}
 
-DEAL = click.types.FuncParamType(lambda value: parse_deal(str(value)))
+DEAL: click.ParamType[int] = click.types.FuncParamType(lambda value: parse_deal(str(value)))
 GAME = click.types.FuncParamType(parse_game)
 CELLS = click.IntRange(0, MAX_CELLS)
 
