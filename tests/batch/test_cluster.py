@@ -1,0 +1,157 @@
+"""Against a real scheduler and real worker processes, all on the loopback address."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+from tests.batch import faulty_tasks
+from tests.batch.rows import stored
+from toolkit.batch import cluster
+from toolkit.batch.driver import Lost, drive
+from toolkit.batch.jobs import grade_range, solve_range
+from toolkit.batch.runner import run_into_store
+from toolkit.batch.store import Store
+from toolkit.errors import DealsError, InputError
+from toolkit.game.variants import Game
+from toolkit.results import Effort
+from toolkit.version import __version__
+
+ROOT = Path(__file__).parents[2]
+PATIENCE_SECONDS = 120
+
+
+class LoopbackCluster:
+    def __init__(self, folder):
+        self.folder = folder
+        self.processes = []
+
+    def start(self):
+        info = self.folder / "scheduler.json"
+        ports = "--port", "0", "--scheduler-file", info
+        self.scheduler = self._run("scheduler", *ports)
+        for _ in range(PATIENCE_SECONDS * 10):
+            if info.exists() and info.read_text().endswith("}"):
+                break
+            time.sleep(0.1)
+        self.address = json.loads(info.read_text())["address"]
+
+    def ensure_workers(self, count):
+        with self.client() as client:
+            for _ in range(count - len(client.nthreads())):
+                self._run("worker", self.address, "--no-nanny", "--nthreads", "1")
+            client.wait_for_workers(count, PATIENCE_SECONDS)
+
+    def client(self):
+        return Client(self.address, set_as_default=False)
+
+    def stop(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
+    def _run(self, *words):
+        local = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+        settings = {"PYTHONPATH": str(ROOT), "DASK_TEMPORARY_DIRECTORY": str(self.folder)}
+        process = subprocess.Popen(
+            [sys.executable, "-m", "dask", *words, *local],
+            cwd=self.folder,
+            env=os.environ | settings,
+            stderr=subprocess.DEVNULL,
+        )
+        self.processes.append(process)
+        return process
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    loopback = LoopbackCluster(tmp_path_factory.mktemp("dask"))
+    try:
+        loopback.start()
+        yield loopback
+    finally:
+        loopback.stop()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_rows_of_the_pool(dask, tmp_path):
+    deals, mark = range(1, 101), tmp_path / "died"
+    dask.ensure_workers(2)
+    work = [(faulty_tasks.DiesOnce(50, mark), deals)]
+    run = run_into_store(Store(tmp_path / "dask"), work, cluster.Cluster(dask.address), "", 100)
+    solve_range(Store(tmp_path / "pool"), deals, [Game.FREECELL], effort=Effort.QUICK)
+    assert mark.exists()
+    assert run.casualties == []
+    assert stored(tmp_path / "dask") == stored(tmp_path / "pool")
+
+
+def test_a_cluster_grades_as_the_pool_does(dask, tmp_path):
+    dask.ensure_workers(1)
+    grade_range(Store(tmp_path / "dask"), range(1, 6), scheduler=dask.address)
+    grade_range(Store(tmp_path / "pool"), range(1, 6))
+    assert stored(tmp_path / "dask", "grades") == stored(tmp_path / "pool", "grades")
+
+
+def test_a_deal_that_exhausts_memory_is_given_up_alone(dask):
+    dask.ensure_workers(1)
+    with closing(cluster.Cluster(dask.address)) as workers:
+        work = [(faulty_tasks.RunsOutOfMemory(4), range(1, 9))]
+        ended = [report for reports in drive(work, workers) for report in reports]
+    assert [list(batch.items) for batch, outcome in ended if outcome == Lost()] == [[4]]
+    assert sorted(deal for batch, _ in ended for deal in batch.items) == list(range(1, 9))
+
+
+def test_a_worker_of_another_version_is_refused(dask, tmp_path):
+    def set_version(version):
+        with dask.client() as client:
+            client.run(exec, f"import toolkit.version as v; v.__version__ = {version!r}", {})
+
+    dask.ensure_workers(1)
+    set_version("0.0.1")
+    try:
+        with pytest.raises(DealsError, match=r"worker tcp:.* has deals-toolkit 0\.0\.1, but"):
+            solve_range(Store(tmp_path), range(1, 3), scheduler=dask.address)
+    finally:
+        set_version(__version__)
+
+
+def test_a_late_worker_of_another_version_refuses_its_batch():
+    with pytest.raises(DealsError, match=r"needs version 99\.0"):
+        cluster.run_if_version("99.0", b"")
+
+
+def test_a_scheduler_that_dies_ends_the_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 3)  # Dask tries this long to connect again
+    loopback = LoopbackCluster(tmp_path)
+    try:
+        loopback.start()
+        workers = cluster.Cluster(loopback.address)
+    finally:
+        loopback.stop()
+    with pytest.raises(DealsError, match="lost the scheduler"):
+        run_into_store(Store(tmp_path), [(faulty_tasks.SOLVE, [1])], workers, "", 1)
+
+
+def test_an_unreachable_scheduler_is_reported(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        with pytest.raises(DealsError, match="cannot reach a scheduler"):
+            cluster.Cluster(f"tcp://127.0.0.1:{unanswered.getsockname()[1]}")
+
+
+def test_a_bad_address_is_reported():
+    with pytest.raises(InputError, match="no scheduler address"):
+        cluster.Cluster("tcp://127.0.0.1:port")
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(DealsError, match=r"deals-toolkit\[cluster\]"):
+        cluster.Cluster("tcp://127.0.0.1:port")

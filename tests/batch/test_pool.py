@@ -1,0 +1,88 @@
+import errno
+import multiprocessing
+import os
+from contextlib import closing
+
+import pytest
+
+from tests.batch import faulty_tasks
+from tests.batch.rows import contents, fill, solved, stored
+from toolkit.batch.driver import drive
+from toolkit.batch.jobs import solve_range
+from toolkit.batch.pool import Pool
+from toolkit.batch.runner import run_into_store
+from toolkit.batch.store import Store, StoreError
+from toolkit.errors import DealsError
+from toolkit.results import Effort
+
+DEALS = range(1, 41)
+
+
+def make_pool(jobs=2):
+    return Pool(jobs, ["toolkit.solving"])
+
+
+def run(path, task, jobs=2):
+    return run_into_store(Store(path), [(task, DEALS)], make_pool(jobs), "Solving", len(DEALS))
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    run(path := tmp_path_factory.mktemp("unbroken"), faulty_tasks.SOLVE, jobs=1)
+    return stored(path)
+
+
+def test_a_killed_workers_deals_are_retried(tmp_path, unbroken):
+    mark = tmp_path / "died"
+    outcome = run(tmp_path, faulty_tasks.DiesOnce(30, mark))
+    assert mark.exists()
+    assert (outcome.finished, outcome.casualties) == (len(DEALS), [])
+    assert stored(tmp_path) == unbroken
+
+
+@pytest.mark.parametrize("task", [faulty_tasks.AlwaysDies, faulty_tasks.RunsOutOfMemory])
+def test_a_deal_that_keeps_killing_workers_is_reported_and_the_rest_finish(
+    tmp_path, unbroken, task
+):
+    outcome = run(tmp_path, task(30))
+    with pytest.raises(DealsError, match="gave up on FreeCell deal 30,"):
+        outcome.raise_casualties()
+    assert stored(tmp_path) == [row for row in unbroken if row["deal"] != 30]
+
+
+def test_a_hard_deal_holds_up_no_other(monkeypatch):
+    monkeypatch.setattr(Pool, "overdue_seconds", 0.3)
+    waiting = set(DEALS)
+    with closing(make_pool()) as pool:
+        for reports in drive([(faulty_tasks.NeverEnds(30), DEALS)], pool):
+            waiting.difference_update(*(batch.items for batch, _ in reports))
+            if len(waiting) <= 1:
+                break
+    assert waiting == {30}
+    assert multiprocessing.active_children() == []
+
+
+def test_a_failing_task_ends_the_run_and_keeps_finished_work(tmp_path, unbroken):
+    with pytest.raises(DealsError, match="own words"):
+        run(tmp_path, faulty_tasks.Raises(DEALS[-1]), jobs=1)
+    rows = stored(tmp_path)
+    assert rows == unbroken[: len(rows)]
+    assert multiprocessing.active_children() == []
+
+
+def test_a_full_disk_ends_the_run_and_leaves_the_store_intact(tmp_path, monkeypatch):
+    def refuse(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    store = fill(tmp_path, solved(1))
+    before = contents(tmp_path)
+    monkeypatch.setattr(os, "fsync", refuse)
+    with pytest.raises(StoreError, match=os.strerror(errno.ENOSPC)):
+        solve_range(store, range(1, 2**33), effort=Effort.QUICK, jobs=1)
+    assert contents(tmp_path) == before
+
+
+def test_workers_can_be_spawned_where_there_is_no_fork_server(tmp_path, unbroken, monkeypatch):
+    monkeypatch.setattr(multiprocessing, "get_all_start_methods", lambda: ["spawn"])
+    run(tmp_path, faulty_tasks.SOLVE, jobs=1)
+    assert stored(tmp_path) == unbroken

@@ -1,0 +1,180 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
+
+import polars as pl
+import pytest
+from filelock import FileLock
+
+from tests.batch.rows import contents, fill, graded, proved, solved, stored, unknown, unsolvable
+from toolkit.batch import store as store_module
+from toolkit.batch.precedence import ContradictionError
+from toolkit.batch.schema import FORMAT_VERSION, SOLUTIONS_SCHEMA, Table
+from toolkit.batch.store import Store, StoreError
+from toolkit.game.numbering import MAX_DEAL
+from toolkit.game.variants import Game
+
+
+def deals_of(frame):
+    return sorted(frame.collect()["deal"])
+
+
+def only_part(path):
+    (part,) = path.glob("solutions/**/*.parquet")
+    return part
+
+
+def test_a_missing_store_is_empty_and_is_not_created(tmp_path):
+    assert Store(tmp_path / "new").solutions().collect().equals(SOLUTIONS_SCHEMA.to_frame())
+    assert not (tmp_path / "new").exists()
+
+
+def test_any_reader_sees_the_rows_and_the_format(tmp_path):
+    rows = [unsolvable(2, game="bakers"), solved(1), unknown(10_001), proved(MAX_DEAL)]
+    fill(tmp_path, *rows, graded(1))
+    assert stored(tmp_path) == rows
+    assert stored(tmp_path, "grades") == [graded(1)]
+    versions = {pl.read_parquet_metadata(f)["deals_format"] for f in tmp_path.rglob("*.parquet")}
+    assert versions == {str(FORMAT_VERSION)}
+
+
+def test_selections(tmp_path):
+    rows = solved(1), solved(2, cells=3), solved(3, game="bakers"), solved(10_000), solved(10_001)
+    store = fill(tmp_path / "odd [name]* ü", *rows)
+    assert deals_of(store.solutions([Game.BAKERS])) == [3]
+    assert deals_of(store.solutions(cells=[3])) == [2]
+    assert deals_of(store.solutions(deals=range(3, 10_001))) == [3, 10_000]
+
+
+@pytest.mark.parametrize(
+    ("rows", "best"),
+    [
+        ([solved(1), solved(1, 82, effort="short"), proved(1)], proved(1)),
+        ([unknown(1, effort="optimal"), solved(1)], solved(1)),
+        ([unknown(1), unsolvable(1)], unsolvable(1)),
+        ([unknown(1), unknown(1, max_states=900)], unknown(1, max_states=900)),
+        (
+            [solved(1, 82, effort="short"), solved(1, 90, effort="optimal", lower_bound=75)],
+            solved(1, 82, effort="optimal", lower_bound=75),
+        ),
+        (
+            [solved(1, 80, effort="short"), solved(1, 90, effort="optimal", lower_bound=80)],
+            proved(1),
+        ),
+    ],
+)
+def test_the_best_row_is_kept_in_any_order(tmp_path, rows, best):
+    for index, order in enumerate(permutations(rows)):
+        for row in order:
+            fill(tmp_path / str(index), row)
+        assert stored(tmp_path / str(index)) == [best]
+
+
+def test_a_newer_grade_is_kept(tmp_path):
+    for model in 1, 3, 2:
+        fill(tmp_path, graded(1, model=model))
+    assert stored(tmp_path, "grades") == [graded(1, model=3)]
+
+
+@pytest.mark.parametrize("other", [unsolvable(1), solved(1, 120, lower_bound=101)])
+def test_a_contradiction_is_refused(tmp_path, other):
+    fill(tmp_path, solved(1))
+    with pytest.raises(ContradictionError, match="FreeCell deal 1"):
+        fill(tmp_path, other)
+    assert stored(tmp_path) == [solved(1)]
+
+
+def test_many_small_writes_make_few_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(store_module, "MAX_PARTS", 3)
+    rows = [solved(deal) for deal in range(1, 8)]
+    for row in rows:
+        fill(tmp_path, row)
+    assert stored(tmp_path) == rows
+    assert len(list(tmp_path.rglob("*.parquet"))) == 3
+
+
+def test_two_writers_lose_nothing_while_a_reader_sees_each_deal_once(tmp_path):
+    store = fill(tmp_path, solved(1, 200))
+
+    def write(first):
+        for deal in range(first, 14, 2):
+            fill(tmp_path, solved(1, 200 - deal), solved(deal))
+
+    with ThreadPoolExecutor(2) as threads:
+        writers = [threads.submit(write, first) for first in (2, 3)]
+        seen = []
+        while not all(writer.done() for writer in writers):
+            before, seen = seen, deals_of(store.solutions())
+            assert len(seen) == len(set(seen))
+            assert set(seen) >= set(before)
+        for writer in writers:
+            writer.result()
+    assert stored(tmp_path) == [solved(1, 187), *map(solved, range(2, 14))]
+
+
+def test_a_lazy_frame_outlives_an_improvement(tmp_path):
+    frame = fill(tmp_path, solved(1), solved(2)).solutions()
+    frame.collect()
+    fill(tmp_path, proved(1))
+    assert frame.collect().to_dicts() == [proved(1), solved(2)]
+
+
+def test_a_lock_that_is_never_released_is_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr(store_module, "_LOCK_SECONDS", 0.01)
+    with FileLock(tmp_path / ".lock"), pytest.raises(StoreError, match="another run"):
+        fill(tmp_path, solved(1))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "fault"),
+    [
+        (lambda part: part.write_bytes(part.read_bytes()[:-40]), "is truncated"),
+        (lambda part: part.write_bytes(b""), "is empty"),
+        (lambda part: part.write_text("game,cells,deal\n"), "damaged"),
+        (lambda part: pl.DataFrame({"x": [1]}).write_parquet(part), "not written there"),
+    ],
+)
+def test_a_damaged_file_is_named_with_its_repair(tmp_path, spoil, fault):
+    store = fill(tmp_path, solved(10_005))
+    spoil(part := only_part(tmp_path))
+    for action in store.solutions, store.prepare:
+        with pytest.raises(StoreError, match=fault) as caught:
+            action()
+        assert str(part) in str(caught.value)
+        assert "deals solve-range 10001 20000 --game freecell --cells 4" in str(caught.value)
+
+
+def test_damage_inside_a_file_is_named(tmp_path):
+    store = fill(tmp_path, solved(1))
+    part = only_part(tmp_path)
+    content = part.read_bytes()
+    part.write_bytes(content[:4] + b"\xff" * 200 + content[204:])
+    with pytest.raises(StoreError, match=r"00\.parquet is damaged"):
+        store.check_rows()
+
+
+@pytest.mark.parametrize("name", ["01.parquet", "00 (copy).parquet", "._00.parquet", "../a.txt"])
+def test_a_foreign_file_is_named(tmp_path, name):
+    store = fill(tmp_path, solved(1))
+    part = only_part(tmp_path)
+    shutil.copy(part, part.parent / name)
+    with pytest.raises(StoreError, match="move it out") as caught:
+        store.solutions()
+    assert str((part.parent / name).resolve()) in str(caught.value)
+
+
+def test_files_that_desktops_hide_are_no_fault(tmp_path):
+    store = fill(tmp_path, solved(1))
+    (tmp_path / "solutions" / ".DS_Store").write_text("x")
+    assert deals_of(store.solutions()) == [1]
+
+
+def test_a_newer_format_is_refused_untouched(tmp_path):
+    (tmp_path / "solutions").mkdir()
+    metadata = {"deals_format": str(FORMAT_VERSION + 1)}
+    pl.DataFrame({"x": [1]}).write_parquet(tmp_path / "solutions/new.parquet", metadata=metadata)
+    before = contents(tmp_path)
+    for action in Store(tmp_path).prepare, lambda: Store(tmp_path).blocks(Table.SOLUTIONS):
+        with pytest.raises(StoreError, match="upgrade deals-toolkit"):
+            action()
+    assert contents(tmp_path) == before

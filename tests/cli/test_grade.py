@@ -1,0 +1,43 @@
+from tests.batch.command import assert_refused, deals
+from tests.batch.rows import contents, stored
+from toolkit import grading
+from toolkit.batch.jobs import grade_missing
+from toolkit.batch.store import Store
+from toolkit.game.variants import Game
+
+
+def test_a_range_is_graded_once_leaving_out_unwinnable_deals(tmp_path):
+    words = "grade", 11_980, 11_984, "--game", "freecell", "--store", tmp_path
+    ran = deals(*words)
+    assert ran.stdout.splitlines()[2].split()[:2] == ["FreeCell", "4"]
+    assert [row["deal"] for row in stored(tmp_path, "grades")] == [11_980, 11_981, 11_983, 11_984]
+    before = contents(tmp_path)
+    assert "has all of this already" in deals(*words).stderr
+    assert contents(tmp_path) == before
+
+
+def test_grades_depend_on_neither_the_stored_solutions_nor_the_workers(tmp_path):
+    deals("grade", 1, 8, "--jobs", 1, "--store", tmp_path / "fresh")
+    deals("solve-range", 1, 8, "--store", tmp_path / "solved")
+    solutions = stored(tmp_path / "solved")
+    deals("grade", 3, 5, "--store", tmp_path / "solved")
+    grade_missing(Store(tmp_path / "solved"), jobs=2)
+    assert stored(tmp_path / "solved", "grades") == stored(tmp_path / "fresh", "grades")
+    assert stored(tmp_path / "solved") == solutions
+
+
+def test_one_deal_is_explained_without_a_store(tmp_path):
+    ran = deals("grade", "#617", "--store", tmp_path / "new")
+    assert ran.stdout == grading.explain(grading.grade(617, Game.FREECELL)) + "\n"
+    assert not (tmp_path / "new").exists()
+
+
+def test_an_unwinnable_deal_has_no_grade():
+    ran = deals("grade", 11_982)
+    assert ran.returncode == 0
+    assert "FreeCell deal 11982" in ran.stdout
+    assert "no grade" in ran.stdout
+
+
+def test_a_backward_range_is_refused(tmp_path):
+    assert_refused(deals("grade", 5, 1, "--store", tmp_path), 2, "5 to 1")

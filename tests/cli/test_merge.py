@@ -1,0 +1,40 @@
+from tests.batch.command import assert_refused, deals
+from tests.batch.rows import contents, fill, graded, proved, solved, stored, unknown, unsolvable
+
+
+def test_the_better_rows_are_kept_and_the_sources_only_read(tmp_path):
+    ours, one, other = tmp_path / "ours", tmp_path / "sources/one", tmp_path / "sources/other"
+    fill(ours, solved(1), proved(2))
+    fill(one, proved(1), solved(2), unknown(3))
+    fill(other, unsolvable(3), solved(20_000), graded(20_000))
+    before = contents(tmp_path / "sources")
+    ran = deals("merge", one, other, "--store", ours)
+    assert [line.split() for line in ran.stdout.splitlines()[1:]] == [
+        ["rows", "added", "improved", "unchanged"],
+        ["solutions", "2", "1", "1"],
+        ["grades", "1", "0", "0"],
+    ]
+    assert stored(ours) == [proved(1), proved(2), unsolvable(3), solved(20_000)]
+    assert stored(ours, "grades") == [graded(20_000)]
+    assert contents(tmp_path / "sources") == before
+
+
+def test_merging_a_store_into_itself_changes_nothing(tmp_path):
+    fill(tmp_path, solved(1), unknown(2), graded(1))
+    before = contents(tmp_path)
+    assert deals("merge", tmp_path, "--store", tmp_path).returncode == 0
+    assert contents(tmp_path) == before
+
+
+def test_contradictory_verdicts_stop_it_before_any_change(tmp_path):
+    fill(tmp_path / "ours", solved(20_000))
+    fill(tmp_path / "theirs", solved(1), unsolvable(20_000))
+    before = contents(tmp_path)
+    ran = deals("merge", tmp_path / "theirs", "--store", tmp_path / "ours")
+    assert_refused(ran, 1, "contradictory verdicts on FreeCell deal 20000")
+    assert contents(tmp_path) == before
+
+
+def test_a_source_that_is_no_store_is_refused(tmp_path):
+    assert_refused(deals("merge", tmp_path / "typo", "--store", tmp_path / "new"), 2, "typo")
+    assert not (tmp_path / "new").exists()
