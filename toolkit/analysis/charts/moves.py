@@ -12,10 +12,11 @@ from toolkit.analysis.estimates import Distribution
 from toolkit.analysis.study import Study
 from toolkit.analysis.views import QUICK_CAVEAT
 from toolkit.game.variants import Game
-from toolkit.game.wording import listed
+from toolkit.game.wording import counted, listed
 from toolkit.results import Effort
 
 _LINES = {Effort.QUICK: ":", Effort.SHORT: "--", Effort.OPTIMAL: "-"}
+_FENCE_SPREADS, _LEAST_SPREAD = 6, 5
 
 
 class Series(NamedTuple):
@@ -44,9 +45,18 @@ def build(study: Study) -> Chart:
     sizes = {game: row["solved"] for game, row in study.records.items() if row["solved"]}
     note = sample_note(sizes, "Winnable deals", study.cells)
     note += " A move is one card, moves home included. Triangles mark the means."
+    most = max(_fence(one.moves) for one in series)
+    if beyond := sum(int(one.moves.counts[one.moves.values > most].sum()) for one in series):
+        note += f" Off the axis: {counted(beyond, 'solution')} of over {most} moves."
     if any(one.effort is Effort.QUICK for one in series):
         note += f" {QUICK_CAVEAT}"
-    return Chart(f"Solutions average {means}", note, partial(_draw, series))
+    return Chart(f"Solutions average {means}", note, partial(_draw, series, most))
+
+
+def _fence(moves: Distribution) -> int:
+    """A few freak lengths beyond this would squeeze the curves into a corner."""
+    lower, upper = moves.quantile(0.25), moves.quantile(0.75)
+    return round(upper + _FENCE_SPREADS * max(upper - lower, _LEAST_SPREAD))
 
 
 def _kind(series: Series) -> str:
@@ -55,12 +65,12 @@ def _kind(series: Series) -> str:
     return "first found" if series.effort is Effort.QUICK else "near-optimal"
 
 
-def _draw(series: list[Series], figure: Figure) -> None:
+def _draw(series: list[Series], most: int, figure: Figure) -> None:
     axes = figure.add_subplot()
     is_mixed = len(series) > len({one.game for one in series})
     handles = []
     for game, effort, moves, _ in series:
-        edges = np.arange(moves.values[0] - 0.5, moves.values[-1] + 1)
+        edges = np.arange(moves.values[0] - 0.5, min(moves.values[-1], most) + 1)
         shares, _edges = np.histogram(moves.values, edges, weights=100 * moves.counts / moves.size)
         line = _LINES[effort] if is_mixed else "-"
         label = f"{game.label}, {effort} effort (n = {moves.size:,})"
