@@ -1,1 +1,69 @@
-"""Solve, grade and compare FreeCell and Baker's Game deals."""
+"""Solve, grade and compare FreeCell and Baker's Game deals. `docs/api.md` describes these names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from toolkit.errors import DealsError, InputError
+from toolkit.game.numbering import layout
+from toolkit.game.position import Position
+from toolkit.game.variants import Game
+from toolkit.results import Effort, Grade, Limits, Result, Status, Tier
+from toolkit.version import __version__
+
+if TYPE_CHECKING:
+    from toolkit.batch.jobs import grade_range, solve_range
+    from toolkit.batch.store import Store
+    from toolkit.daily import daily_deal
+    from toolkit.game.boards import parse_board, read_board
+    from toolkit.game.following import verify_solution
+    from toolkit.grading import grade
+    from toolkit.hints import Hint, hint
+    from toolkit.solving import solve
+
+__all__ = [
+    "DealsError",
+    "Effort",
+    "Game",
+    "Grade",
+    "Hint",
+    "InputError",
+    "Limits",
+    "Position",
+    "Result",
+    "Status",
+    "Store",
+    "Tier",
+    "__version__",
+    "daily_deal",
+    "grade",
+    "grade_range",
+    "hint",
+    "layout",
+    "parse_board",
+    "read_board",
+    "solve",
+    "solve_range",
+    "verify_solution",
+]
+
+# Imported on first use, since every command imports this package and polars is slow to load.
+_MODULES = {
+    "grade_range": "batch.jobs",
+    "solve_range": "batch.jobs",
+    "Store": "batch.store",
+    "daily_deal": "daily",
+    "parse_board": "game.boards",
+    "read_board": "game.boards",
+    "verify_solution": "game.following",
+    "grade": "grading",
+    "Hint": "hints",
+    "hint": "hints",
+    "solve": "solving",
+}
+
+if not TYPE_CHECKING:  # so that a type checker still catches a misspelt name
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, TypeAlias
 
+from toolkit.errors import InputError
 from toolkit.game.variants import Game
 
 # Many results at once: the name of each field, and its plain value for every deal.
@@ -43,6 +44,10 @@ class Limits:
 
     max_states: int = DEFAULT_MAX_STATES
     max_memory: int = DEFAULT_MAX_MEMORY
+
+    def __post_init__(self) -> None:
+        if self.max_states < 1 or self.max_memory < MIN_MEMORY:
+            raise InputError(f"the limits must allow at least 1 state and {MIN_MEMORY} MB")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,21 +1,16 @@
 """Verdicts and solutions. Numba is loaded at the first call, not on import."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, fields
 from functools import cache
-from typing import TYPE_CHECKING
 
-from toolkit.errors import DealsError, InputError
 from toolkit.game.numbering import check_deal
 from toolkit.game.position import Position
 from toolkit.game.variants import DEFAULT_CELLS, Game, check_cells
-from toolkit.results import MIN_MEMORY, Columns, Effort, Limits, Result, Status
-
-if TYPE_CHECKING:
-    from toolkit.engine.jit import Array
+from toolkit.results import MIN_MEMORY, Columns, Effort, Limits, Result
 
 _DEFAULT_LIMITS = Limits()
-# What Python, Numba and the engine's fixed tables may take of a process's memory.
-_RESERVED_MEGABYTES = 250
 
 
 def solve(
@@ -27,17 +22,23 @@ def solve(
     limits: Limits = _DEFAULT_LIMITS,
 ) -> Result:
     """Solve a numbered deal with that many cells, or a position with the cells that it has."""
-    game, effort = Game(game), Effort(effort)
-    if isinstance(start, Position):
-        from toolkit.engine.layouts import pack_position
+    from toolkit.engine.layouts import deal_layouts, pack_position
+    from toolkit.engine.solver import Solver
 
-        layouts, cells = pack_position(start), len(start.cells)
-        load_engine()
-        columns = {"deal": [None]} | _solve_layouts(layouts, game, cells, effort, limits)
+    game, effort = Game(game), Effort(effort)
+    load_engine()
+    if isinstance(start, Position):
+        deal, cells, layout = None, check_cells(len(start.cells)), pack_position(start)
     else:
-        columns = solve_deals([start], game, cells, effort, limits)
-    row = {name: values[0] for name, values in columns.items()}
-    return Result(**row | {"game": game, "status": Status(row["status"]), "effort": effort})
+        deal, cells, layout = start, check_cells(cells), deal_layouts([check_deal(start)])[0]
+    solver = Solver(game, limits)
+    # Compiled code hears no Ctrl-C, so this thread stays out of it.
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            outcome = thread.submit(solver.solve, layout, cells, effort).result()
+        finally:
+            solver.abandon()
+    return Result(game, cells, deal, effort=effort, **asdict(outcome), **asdict(limits))
 
 
 def solve_deals(
@@ -45,10 +46,17 @@ def solve_deals(
 ) -> Columns:
     """The rows of `solutions` for these deals."""
     from toolkit.engine.layouts import deal_layouts
+    from toolkit.engine.solver import Outcome, Solver
 
     load_engine()
+    check_cells(cells)
+    solver = Solver(game, limits)
     layouts = deal_layouts([check_deal(deal) for deal in deals])
-    return {"deal": list(deals)} | _solve_layouts(layouts, game, cells, effort, limits)
+    outcomes = [solver.solve(layout, cells, effort) for layout in layouts]
+    found = {field.name: [getattr(o, field.name) for o in outcomes] for field in fields(Outcome)}
+    found["status"] = list(map(str, found["status"]))
+    asked = {"game": str(game), "cells": cells, "effort": str(effort), **asdict(limits)}
+    return {"deal": list(deals)} | found | {name: [asked[name]] * len(deals) for name in asked}
 
 
 @cache
@@ -56,31 +64,10 @@ def load_engine() -> None:
     """Load the compiled searches, and compile them first if this machine never has."""
     from toolkit.engine.jit import load
     from toolkit.engine.layouts import deal_layouts
+    from toolkit.engine.solver import Solver
 
-    least = Limits(max_states=1, max_memory=MIN_MEMORY)
-    load("solver", lambda: _solve_layouts(deal_layouts([]), Game.FREECELL, 0, Effort.QUICK, least))
+    def use_every_search() -> None:
+        solver = Solver(Game.BAKERS, Limits(max_memory=MIN_MEMORY))
+        solver.solve(deal_layouts([1])[0], DEFAULT_CELLS, Effort.OPTIMAL)
 
-
-def _solve_layouts(
-    layouts: "Array", game: Game, cells: int, effort: Effort, limits: Limits
-) -> Columns:
-    from toolkit.engine import outcomes, solver
-    from toolkit.engine.tree import capacity_of
-
-    if limits.max_states < 1 or limits.max_memory < MIN_MEMORY:
-        raise InputError(f"the limits must allow at least 1 state and {MIN_MEMORY} MB")
-    capacity = capacity_of((limits.max_memory - _RESERVED_MEGABYTES) * 10**6)
-    by_suit, level = game == Game.BAKERS, list(Effort).index(effort)
-    try:
-        searches = solver.new_solver(by_suit, check_cells(cells), capacity, limits.max_states)
-    except MemoryError:
-        raise DealsError(f"cannot reserve {limits.max_memory} MB: lower --max-memory") from None
-    found = outcomes.collect(layouts, lambda batch: solver.solve_layouts(searches, batch, level))
-    asked = {
-        "game": str(game),
-        "cells": cells,
-        "effort": str(effort),
-        "max_states": limits.max_states,
-        "max_memory": limits.max_memory,
-    }
-    return found | {name: [value] * len(layouts) for name, value in asked.items()}
+    load("solver", use_every_search)

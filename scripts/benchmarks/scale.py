@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.bench import show
 from benchmarks.measure import DEALS, Cost, measure
 
 from toolkit.cli import INTERRUPTED
@@ -35,7 +36,7 @@ def run(deals: int = 320_000) -> None:
         _compare("parent's peak memory", small.parent_mb, large.parent_mb, "MB")
         _compare("worker's peak memory", small.worker_mb, large.worker_mb, "MB")
         size = sum(file.stat().st_size for file in store.rglob("*.parquet"))
-        _show("disk", f"{size / many:.0f} bytes a deal")
+        show("disk", f"{size / many:.0f} bytes a deal")
         _show_cost("resuming when finished", measure(*_solving(many, store)))
         for command in "status", "stats":
             _show_cost(command, measure(*DEALS, command, "--store", store))
@@ -59,17 +60,13 @@ def _show_widest_range(store: Path) -> None:
         process.send_signal(signal.SIGINT)
     if process.returncode != INTERRUPTED:
         raise RuntimeError(f"the widest range ended with code {process.returncode}")
-    _show(f"1 to {MAX_DEAL}", f"first rows stored after {interrupted - started:.1f} s")
-    _show("Ctrl-C", f"stopped after {time.perf_counter() - interrupted:.2f} s")
+    show(f"1 to {MAX_DEAL}", f"first rows stored after {interrupted - started:.1f} s")
+    show("Ctrl-C", f"stopped after {time.perf_counter() - interrupted:.2f} s")
 
 
 def _compare(label: str, small: float, large: float, unit: str) -> None:
-    _show(label, f"{small:.0f} to {large:.0f} {unit} ({large / small - 1:+.0%})")
+    show(label, f"{small:.0f} to {large:.0f} {unit} ({large / small - 1:+.0%})")
 
 
 def _show_cost(label: str, cost: Cost) -> None:
-    _show(label, f"{cost.wall_seconds:.1f} s, {cost.parent_mb:.0f} MB")
-
-
-def _show(label: str, figure: str) -> None:
-    print(f"  {label:<24}{figure}", flush=True)
+    show(label, f"{cost.wall_seconds:.1f} s, {cost.parent_mb:.0f} MB")

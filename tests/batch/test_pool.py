@@ -19,7 +19,7 @@ DEALS = range(1, 41)
 
 
 def make_pool(jobs=2):
-    return Pool(jobs, ["toolkit.solving"])
+    return Pool(jobs)
 
 
 def run(path, task, jobs=2):

@@ -8,9 +8,9 @@ from toolkit.analysis.study import Study
 from toolkit.analysis.text_tables import Cells, Record, TextTable
 from toolkit.analysis.tiers import grouping
 from toolkit.analysis.wording import MISSING, game_label, number, percent, percent_range
+from toolkit.batch.blocks import variant_name
 from toolkit.game.variants import DEFAULT_CELLS, Game
 from toolkit.game.wording import counted, listed
-from toolkit.batch.blocks import variant_name
 from toolkit.results import Effort
 
 QUICK_CAVEAT = (

@@ -3,7 +3,7 @@
 Workers import the caller's main module, so a script needs `if __name__ == "__main__":`.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from toolkit.batch.blocks import Block, blocks_covering
 from toolkit.batch.cluster import Cluster
@@ -19,7 +19,6 @@ from toolkit.game.numbering import check_range
 from toolkit.game.variants import DEFAULT_CELLS, Game, check_cells
 from toolkit.results import Effort, Limits
 
-_SOLVING, _GRADING = "toolkit.solving", "toolkit.grading"
 _DEFAULT_LIMITS = Limits()
 
 
@@ -40,7 +39,7 @@ def solve_range(
         task = Solve(block.game, block.cells, Effort(effort), limits)
         return [(task, to_solve(store, block, deals, task.effort, limits))]
 
-    return _run_range(store, deals, games, cells, plan, "Solving", [_SOLVING], jobs, scheduler)
+    return _run_range(store, deals, games, cells, plan, "Solving", jobs, scheduler)
 
 
 def grade_range(
@@ -61,8 +60,7 @@ def grade_range(
             (both, to_solve(store, block, deals, both.effort, both.limits)),
         ]
 
-    engines = [_SOLVING, _GRADING]
-    return _run_range(store, deals, games, cells, plan, "Grading", engines, jobs, scheduler)
+    return _run_range(store, deals, games, cells, plan, "Grading", jobs, scheduler)
 
 
 def grade_missing(
@@ -82,7 +80,7 @@ def grade_missing(
     if total := sum(counts.values()):  # otherwise a read-only store will do
         store.prepare()
         work = planned_work((block for block, count in counts.items() if count), plan)
-        run_into_store(store, work, Pool(jobs, [_GRADING]), "Grading", total).raise_casualties()
+        run_into_store(store, work, Pool(jobs), "Grading", total).raise_casualties()
 
 
 def _run_range(
@@ -92,7 +90,6 @@ def _run_range(
     cells: Collection[int],
     plan: Plan,
     label: str,
-    engines: Sequence[str],
     jobs: int | None,
     scheduler: str | None,
 ) -> Run:
@@ -107,5 +104,5 @@ def _run_range(
     skipped = sum(len(block.overlap(deals)) - count for block, count in counts.items())
     total = len(deals) * len(games) * len(cells) - skipped
     blocks = (block for block in blocks_covering(deals, games, cells) if counts.get(block) != 0)
-    workers: Workers = Pool(jobs, engines) if scheduler is None else Cluster(scheduler)
+    workers: Workers = Pool(jobs) if scheduler is None else Cluster(scheduler)
     return run_into_store(store, planned_work(blocks, plan), workers, label, total)

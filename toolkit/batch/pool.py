@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import forkserver, resource_tracker
@@ -21,7 +21,7 @@ from multiprocessing.process import BaseProcess
 from toolkit.batch.driver import Batch, Done, Lost, Report, run_timed
 from toolkit.errors import DealsError, InputError
 
-ENGINES_VARIABLE = "DEALS_PRELOAD_ENGINES"
+ENGINE_VARIABLE = "DEALS_PRELOAD_ENGINE"
 PARENT_VARIABLE = "DEALS_PRELOAD_PARENT"
 _MAX_FAILED_STARTS = 5
 _WINDOWS_MAX_JOBS = 60  # it cannot wait on more pipes
@@ -47,8 +47,8 @@ class _Worker:
 class Pool:
     """Up to `jobs` processes, each started when there is work for it.
 
-    `engines` names modules with a `load_engine()`. Where there is a fork server, it calls them
-    once, and the workers inherit the result.
+    Where there is a fork server and the work `needs_engine`, the server loads that once, and the
+    workers inherit it.
     """
 
     batch_seconds = 0.1
@@ -56,13 +56,13 @@ class Pool:
     # A batch this late holds a hard item. It is taken back, so that the others need not wait.
     overdue_seconds = 3.0
 
-    def __init__(self, jobs: int | None = None, engines: Sequence[str] = ()) -> None:
+    def __init__(self, jobs: int | None = None, *, needs_engine: bool = True) -> None:
         self._jobs = usable_cores() if jobs is None else jobs
         if self._jobs < 1:
             raise InputError(f"{jobs} jobs: choose 1 or more")
         if sys.platform == "win32":
             self._jobs = min(self._jobs, _WINDOWS_MAX_JOBS)
-        self._engines = engines
+        self._needs_engine = needs_engine
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, tuple[Batch, float]] = {}
 
@@ -93,7 +93,7 @@ class Pool:
     def _recruit(self) -> _Worker:
         for _ in range(_MAX_FAILED_STARTS):
             try:
-                return _start_worker(self._engines)
+                return _start_worker(self._needs_engine)
             except (OSError, EOFError) as error:
                 reason = str(error) or "it ended at once"
         raise DealsError(f"cannot start a worker process: {reason}")
@@ -115,9 +115,9 @@ class Pool:
         return Lost()
 
 
-def _start_worker(engines: Sequence[str]) -> _Worker:
+def _start_worker(needs_engine: bool) -> _Worker:
     ours, theirs = multiprocessing.Pipe()
-    with theirs, _worker_environment(engines):
+    with theirs, _worker_environment(needs_engine):
         # Never a plain fork: the child of a process that has used polars can hang.
         if "forkserver" in multiprocessing.get_all_start_methods():
             _start_fork_server()
@@ -131,9 +131,9 @@ def _start_worker(engines: Sequence[str]) -> _Worker:
 
 
 @contextmanager
-def _worker_environment(engines: Sequence[str]) -> Iterator[None]:
+def _worker_environment(needs_engine: bool) -> Iterator[None]:
     settings = {
-        ENGINES_VARIABLE: " ".join(engines),
+        ENGINE_VARIABLE: str(int(needs_engine)),
         PARENT_VARIABLE: str(os.getpid()),
         "OPENBLAS_NUM_THREADS": "1",  # NumPy would start a thread for each core, to no use
         "PYTHONSAFEPATH": "1",  # a random.py in the working folder must not be imported

@@ -1,4 +1,4 @@
-"""Imported by the pool's fork server alone: loads the engines once, for all workers to inherit."""
+"""Imported by the pool's fork server alone: loads the engine once, for all workers to inherit."""
 
 import atexit
 import gc
@@ -7,7 +7,8 @@ import threading
 from contextlib import suppress
 from importlib import import_module
 
-from toolkit.batch.pool import ENGINES_VARIABLE, PARENT_VARIABLE
+from toolkit.batch.pool import ENGINE_VARIABLE, PARENT_VARIABLE
+from toolkit.solving import load_engine
 
 
 def _exit_if_orphaned(loaded: threading.Event) -> None:
@@ -24,8 +25,8 @@ def _preload() -> None:
     gc.disable()  # Numba's many objects all live on, so looking for garbage is time lost
     with suppress(Exception):  # the workers meet the same fault, and they can report it
         import_module("toolkit.batch.tasks")
-        for engine in os.environ[ENGINES_VARIABLE].split():
-            import_module(engine).load_engine()
+        if int(os.environ[ENGINE_VARIABLE]):
+            load_engine()
     gc.freeze()
     gc.enable()
     loaded.set()
@@ -33,5 +34,5 @@ def _preload() -> None:
     atexit.register(os._exit, 0)  # taking those objects apart is time lost as well
 
 
-if ENGINES_VARIABLE in os.environ:
+if ENGINE_VARIABLE in os.environ:
     _preload()

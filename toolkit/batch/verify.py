@@ -44,7 +44,10 @@ def verify_solutions(
         rows = store.read(Table.SOLUTIONS, block, Claim._fields)
         return [(Replay(block.game, block.cells), list(map(Claim._make, rows.iter_rows())))]
 
-    with closing(Pool(jobs)) as pool, progress_bar("Replaying", found.statuses.total()) as bar:
+    with (
+        closing(Pool(jobs, needs_engine=False)) as pool,
+        progress_bar("Replaying", found.statuses.total()) as bar,
+    ):
         for reports in drive(planned_work(blocks, plan), pool):
             for batch, outcome in reports:
                 if not isinstance(outcome, Done):

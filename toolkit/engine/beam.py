@@ -1,14 +1,18 @@
 """A beam search for a short win."""
 
 from toolkit.engine.board import key_of
+from toolkit.engine.bounds import full_bound, rough_bound, survey
 from toolkit.engine.cardsets import ALL_CARDS
-from toolkit.engine.jit import Record, kernel
+from toolkit.engine.intrinsics import unsigned, widen
+from toolkit.engine.jit import Boxed, Record, entry, inline
 from toolkit.engine.moves import cost_of
 from toolkit.engine.network import SCORE_UNIT, prepare, score
 from toolkit.engine.tree import (
+    CROWDS,
     EXHAUSTED,
     MAX_PRIORITIES,
     NO_NODE,
+    ROOT,
     SUPERSEDED,
     Tree,
     add,
@@ -17,23 +21,41 @@ from toolkit.engine.tree import (
     enqueue,
     expand,
     find,
+    hash_of,
+    opened,
     plant,
     visit,
 )
 
-SCORES = 1024
-MAX_COST = MAX_PRIORITIES // SCORES
+ESTIMATES = 1024
+MAX_COST = MAX_PRIORITIES // ESTIMATES
 
 
-@kernel
-def find_short_win(tree: Tree, distance: Record, width: int, to_beat: int) -> int:
+@entry
+def find_short_win(
+    boxed: Tree,
+    networks: Boxed,
+    boxed_digs: Boxed,
+    width: int,
+    alike: int,
+    to_beat: int,
+    unparks: bool,
+    hasty: bool,
+) -> int:
     """The node of the cheapest win found that costs less than `to_beat`, or EXHAUSTED.
 
-    Positions are layered by their cost so far, and the `width` best of each layer are expanded.
+    Positions are layered by their cost so far, and the `width` best of each layer are expanded,
+    but at most `alike` of a kind: else the shuffles of one good-looking dead end fill a layer.
+    The cost still to come is estimated as its lower bound plus the network's score. A search that
+    `unparks` counts each of its moves as one, and goes by the score alone.
     """
+    tree, network, digs = opened(boxed), networks[0], boxed_digs[0]
     to_beat = min(to_beat, MAX_COST)
-    plant(tree, to_beat * SCORES, False)
-    prepare(distance, tree.puzzle)
+    plant(tree, to_beat * ESTIMATES, unparks, hasty)
+    if tree.board.home == ALL_CARDS:
+        return ROOT
+    prepare(network, tree.puzzle)
+    crowds = tree.counters.crowds
     best = EXHAUSTED
     layer = taken = 0
     while not at_limit(tree):
@@ -41,28 +63,71 @@ def find_short_win(tree: Tree, distance: Record, width: int, to_beat: int) -> in
         if parent == NO_NODE or tree.nodes[parent].cost >= to_beat:
             break
         node = tree.nodes[parent]
-        if node.state == SUPERSEDED:
-            continue
         if node.cost != layer:
-            layer, taken = node.cost, 0
+            layer, taken = widen(node.cost), 0
+        crowd = _crowd_of(node)
+        if node.state == SUPERSEDED or crowds[crowd] == alike * (layer + 1):
+            continue
         visit(tree, parent)
-        for index in range(expand(tree, False)):
-            child, move = tree.children[index], tree.moves[index]
-            cost = layer + cost_of(move)
-            if cost >= to_beat:
-                continue
-            known, slot = find(tree, key_of(child))
-            if known != NO_NODE:
-                if tree.nodes[known].cost <= cost:
-                    continue
-                tree.nodes[known].state = SUPERSEDED
-            added = add(tree, child, slot, parent, move, cost)
-            if child.home == ALL_CARDS:
-                best, to_beat = added, cost
-            else:
-                left = min(max(score(distance, tree.puzzle, child), 0), SCORES - 1)
-                enqueue(tree, added, cost * SCORES + left)
+        if not unparks and _is_put_back(tree, digs, parent, to_beat):
+            continue
+        crowds[crowd] = max(crowds[crowd], alike * layer) + 1
+        for index in range(expand(tree, parent)):
+            cost = layer + (1 if unparks else cost_of(tree.moves[index]))
+            child = _offer(tree, network, digs, parent, index, cost, to_beat)
+            if child != NO_NODE and tree.children[index].home == ALL_CARDS:
+                best, to_beat = child, cost
         taken += 1
         if taken == width:
-            tree.counters.first = (layer + 1) * SCORES
+            tree.counters.first = (layer + 1) * ESTIMATES
     return best
+
+
+@inline
+def _crowd_of(node: Record) -> int:
+    """Positions are alike if they have the same stubs and foundations."""
+    alike = node.held | node.odd | node.off_table, node.off_table & ~node.held, 0
+    return unsigned(hash_of(alike) % CROWDS)
+
+
+@inline
+def _queue(tree: Tree, index: int) -> None:
+    node = tree.nodes[unsigned(index)]
+    estimate = min(max(SCORE_UNIT * node.bound + node.score, 0), ESTIMATES - 1)
+    enqueue(tree, index, node.cost * ESTIMATES + estimate)
+
+
+@inline
+def _is_put_back(tree: Tree, digs: Record, index: int, to_beat: int) -> bool:
+    """The full bound is dear, so a node gets it only when its rough one earns it a turn."""
+    node, board = tree.nodes[unsigned(index)], tree.board
+    rough, too_much = widen(node.bound), to_beat - node.cost
+    found = survey(digs, tree.puzzle, board)
+    node.bound = full_bound(digs, tree.puzzle, board, found, rough, too_much)
+    if rough < node.bound < too_much:
+        _queue(tree, index)
+    return bool(node.bound > rough or node.bound >= too_much)
+
+
+@inline
+def _offer(
+    tree: Tree, network: Record, digs: Record, parent: int, index: int, cost: int, to_beat: int
+) -> int:
+    """Queue a child and return its node, unless it is too dear or known at no more cost."""
+    puzzle, child, before = tree.puzzle, tree.children[index], tree.nodes[unsigned(parent)]
+    known, slot = find(tree, key_of(child))
+    if known != NO_NODE and tree.nodes[known].cost <= cost:
+        return NO_NODE
+    bound = 0
+    if not puzzle.unparks:
+        rough = rough_bound(digs, puzzle, survey(digs, puzzle, child))
+        bound = max(rough, before.bound + before.cost - cost)
+    if cost + bound >= to_beat:
+        return NO_NODE
+    if known != NO_NODE:
+        tree.nodes[known].state = SUPERSEDED
+    added = add(tree, child, slot, parent, tree.moves[index], cost)
+    node = tree.nodes[unsigned(added)]
+    node.bound, node.score = bound, score(network, puzzle, child)
+    _queue(tree, added)
+    return added

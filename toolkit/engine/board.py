@@ -7,24 +7,27 @@ of its starting pile, which ends with its last break, and then one ordered run.
 
 import numpy as np
 
-from toolkit.engine.cardsets import ALL_CARDS, bases_of, higher_in_suit, safe_cards
+from toolkit.engine.cardsets import ALL_CARDS, bases_of, higher_in_suit, next_home, safe_cards
 from toolkit.engine.intrinsics import (
     LANES,
-    add_to_lanes,
     copy_lanes,
     count,
+    deepen,
     highest,
     lanes_below,
     lanes_equal,
     lowest,
+    set_lane,
     set_lanes,
+    skim,
     unsigned,
     widen,
 )
-from toolkit.engine.jit import Record, inline, kernel, record_type
+from toolkit.engine.jit import Boxed, Record, entry, inline, kernel, record_type
 from toolkit.engine.layouts import COLUMNS, DECK, MAX_CELLS, NO_CARD, SUITS
 
-NO_COLUMN = COLUMNS
+# The column of a card that is in none.
+IN_CELL, AT_HOME = COLUMNS, COLUMNS + 1
 OUT_OF_REACH = 100
 EVERY_LANE = -1
 
@@ -35,8 +38,9 @@ BOARD = record_type(
     ("cells", np.int64),
     ("stacked", np.int64),
     ("odd", np.int64),  # on the floor, or stacked on the base with the odd number
-    ("safe", np.int64),
-    ("padding", np.int64, 3),
+    ("safe", np.int64),  # the cards that go home as soon as they are exposed
+    ("node", np.int64),  # in a tree's recent boards, whose this is
+    ("padding", np.int64, 2),
 )
 
 # A stub's number is STUBS_PER_COLUMN * its column + its breaks.
@@ -48,6 +52,8 @@ PUZZLE = record_type(
     ("start", BOARD),
     ("by_suit", np.bool_),
     ("cells", np.int64),
+    ("unparks", np.bool_),  # these two are the manner of the search under way: see `moves`
+    ("hasty", np.bool_),
     ("piles", np.int64, COLUMNS),
     ("beneath", np.int64, DECK),
     ("stub_cards", np.int64, STUBS),
@@ -86,13 +92,18 @@ def pile(board: Record, column: int) -> int:
 
 
 @inline
+def cards_above(board: Record, card: int) -> int:
+    return pile(board, column_of(board, card)) & lanes_below(board.depth, depth_of(board, card))
+
+
+@inline
 def floor_cards(board: Record) -> int:
-    return board.odd & ~board.stacked
+    return widen(board.odd & ~board.stacked)
 
 
 @inline
 def break_cards(board: Record) -> int:
-    return ALL_CARDS & ~(board.home | board.cells | board.stacked | board.odd)
+    return ALL_CARDS & ~widen(board.home | board.cells | board.stacked | board.odd)
 
 
 @inline
@@ -102,20 +113,17 @@ def stub_of(puzzle: Record, breaks: int, column: int) -> int:
 
 @inline
 def first_empty_column(board: Record) -> int:
-    empty = 0
-    for column in range(COLUMNS):
-        empty |= (pile(board, column) == 0) << column
-    return lowest(empty)
+    floors, taken = floor_cards(board), 0
+    while floors:
+        taken |= 1 << column_of(board, lowest(floors))
+        floors &= floors - 1
+    return lowest(~taken)
 
 
 @inline
 def lift(board: Record, column: int, cards: int) -> None:
     """Move that many cards from the end of a column to the cells, whether they fit or not."""
-    in_column = pile(board, column) & ~(board.home | board.cells) & ALL_CARDS
-    lifted = in_column & lanes_below(board.depth, cards)
-    add_to_lanes(board.depth, in_column, -cards)
-    set_lanes(board.depth, lifted, 0)
-    set_lanes(board.column, lifted, NO_COLUMN)
+    lifted = skim(board.depth, board.column, column, cards, IN_CELL)
     board.cells |= lifted
     board.stacked &= ~lifted
     board.odd &= ~lifted
@@ -125,20 +133,32 @@ def lift(board: Record, column: int, cards: int) -> None:
 def put_down(board: Record, card: int, column: int, base: int) -> None:
     """Move a card from the cells onto a column's exposed card, or NO_CARD if it is empty."""
     bit = 1 << card
-    add_to_lanes(board.depth, pile(board, column), 1)
-    set_lanes(board.column, bit, column)
+    deepen(board.depth, board.column, column)
+    set_lane(board.column, card, column)
     board.cells &= ~bit
     board.stacked |= (base != NO_CARD) << card
     board.odd |= (base & 1 | (base == NO_CARD)) << card
 
 
 @inline
-def put_home(puzzle: Record, board: Record, cards: int) -> None:
-    """Move a set of cards from the cells to the foundations."""
-    set_lanes(board.depth, cards, OUT_OF_REACH)
+def put_home(puzzle: Record, board: Record, card: int) -> None:
+    """Move a card from the cells to its foundation."""
+    set_lane(board.depth, card, OUT_OF_REACH)
+    set_lane(board.column, card, AT_HOME)
+    _count_as_home(puzzle, board, 1 << card)
+
+
+@inline
+def _count_as_home(puzzle: Record, board: Record, cards: int) -> None:
     board.cells &= ~cards
     board.home |= cards
-    board.safe = safe_cards(board.home, puzzle.by_suit)
+    board.safe = next_home(board.home) if puzzle.hasty else safe_cards(board.home, puzzle.by_suit)
+
+
+@inline
+def reset(puzzle: Record, board: Record) -> None:
+    copy_board(board, puzzle.start)
+    _count_as_home(puzzle, board, widen(0))
 
 
 @inline
@@ -157,7 +177,9 @@ def restore(puzzle: Record, board: Record, key: Key) -> None:
     for column in range(COLUMNS):
         stub = puzzle.stub_cards[stub_of(puzzle, breaks, column)]
         lift(board, column, count(puzzle.piles[column] & ~stub))
-    put_home(puzzle, board, off_table & ~held)
+    set_lanes(board.depth, off_table & ~held, OUT_OF_REACH)
+    set_lanes(board.column, off_table & ~held, AT_HOME)
+    _count_as_home(puzzle, board, off_table & ~held)
     loose = board.cells & ~off_table
     while loose:
         card = highest(loose)
@@ -172,23 +194,27 @@ def restore(puzzle: Record, board: Record, key: Key) -> None:
             put_down(board, card, first_empty_column(board), NO_CARD)
 
 
-@kernel
-def set_up(puzzle: Record, layout: Record) -> None:
-    """Make a layout the starting position. The puzzle's rules must be set."""
+@entry
+def set_up(puzzles: Boxed, layouts: Boxed, by_suit: bool, cells: int) -> tuple[int, int]:
+    """Make a layout the starting position. Return its cards that are not home, and those of them
+    that lie above a lower card of their suit."""
+    puzzle, layout = puzzles[0], layouts[0]
+    puzzle.by_suit, puzzle.cells = by_suit, cells
     board = puzzle.start
     set_lanes(board.depth, EVERY_LANE, OUT_OF_REACH)
-    set_lanes(board.column, EVERY_LANE, NO_COLUMN)
+    set_lanes(board.column, EVERY_LANE, AT_HOME)
     board.home = board.cells = board.stacked = board.odd = puzzle.blocking = 0
     for suit in range(SUITS):
         for rank in range(layout.foundations[suit]):
             board.home |= 1 << (SUITS * rank + suit)
-    board.safe = safe_cards(board.home, puzzle.by_suit)
     for cell in range(MAX_CELLS):
         if layout.cells[cell] != NO_CARD:
             board.cells |= 1 << layout.cells[cell]
     set_lanes(board.depth, board.cells, 0)
+    set_lanes(board.column, board.cells, IN_CELL)
     for column in range(COLUMNS):
         _set_up_column(puzzle, layout, column)
+    return DECK - count(board.home), count(puzzle.blocking)
 
 
 @kernel

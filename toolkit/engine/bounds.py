@@ -3,158 +3,169 @@
 With unlimited cells nothing beats parking, and no card is parked twice. The cost of that easier
 game bounds the real one. It is the *blockers*, which lie above a lower card of their suit and must
 always move, plus the fewest *digs*: other cards to park when every suit's next card is covered.
+
+Leaving cards out only makes that game easier. Runs on the floor are left out: they seldom add a
+dig, and without them most positions share their count with many others.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.engine.board import (
-    STUBS,
-    STUBS_PER_COLUMN,
-    break_cards,
-    column_of,
-    depth_of,
-    pile,
-    stub_of,
-)
+from toolkit.engine.board import break_cards, cards_above, column_of, pile, stub_of
 from toolkit.engine.cardsets import ALL_CARDS, CLUBS
-from toolkit.engine.intrinsics import count, lanes_below, lowest, unsigned, widen
-from toolkit.engine.jit import Record, inline, kernel, record_type
+from toolkit.engine.intrinsics import count, lowest, unsigned, widen
+from toolkit.engine.jit import Boxed, Record, entry, inline, kernel, record_type
 from toolkit.engine.layouts import COLUMNS, DECK, SUITS
+from toolkit.engine.stub_digs import STUB_DIGS, lay_out, stub_digs
 
-# Digging only shortens stubs, so their lengths index a table. Even lengths make it largest.
-MAX_ENTRIES = 8**4 * 7**4
-UNCOUNTED = 255
+MEMO_BITS = 16
+PLANES = 4
 
-_STEP = record_type(("cards", np.int64), ("entry", np.int64), ("budget", np.int64))
-
+# What is known of the digs that some cards need. The key is exact: see `_describe`.
+_MEMO = record_type(
+    ("key", np.int64, PLANES), ("epoch", np.int32), ("least", np.int16), ("most", np.int16)
+)
+_STEP = record_type(
+    ("cards", np.int64), ("place", np.int64), ("budget", np.int64), ("suit", np.int64)
+)
 DIGS = record_type(
-    ("stride", np.int64, DECK),  # what a card of a stub adds to the entry
-    ("stub_entry", np.int64, STUBS),
-    ("counting", _STEP, DECK + 1),
-    ("trying", _STEP, SUITS * DECK),
-    ("fewest", np.uint8, MAX_ENTRIES),  # the digs for stubs alone, counted on demand
+    ("epoch", np.int32),  # counts starting positions, so that the memo need not be emptied
+    ("planes", np.int64, PLANES),
+    ("steps", _STEP, DECK),
+    ("memo", _MEMO, 1 << MEMO_BITS),
+    ("stubs", STUB_DIGS),
 )
 
 
-@kernel
-def forget_digs(digs: Record, puzzle: Record) -> None:
-    """Lay out the table for a new starting position."""
-    breaks = break_cards(puzzle.start)
-    entries = 1
-    for column in range(COLUMNS):
-        diggable = 0
-        for stub in range(STUBS_PER_COLUMN * column, widen(stub_of(puzzle, breaks, column)) + 1):
-            diggable = puzzle.stub_cards[stub] & ~puzzle.blocking
-            digs.stub_entry[stub] = entries * count(diggable)
-        stride, entries = entries, entries * (count(diggable) + 1)
-        while diggable:
-            digs.stride[lowest(diggable)] = stride
-            diggable &= diggable - 1
-    for entry in range(entries):
-        digs.fewest[entry] = UNCOUNTED
-    digs.fewest[0] = 0
+class Survey(NamedTuple):
+    blockers: int
+    in_stubs: int  # these two sets leave out the blockers
+    in_runs: int
+    place: int
+
+
+@entry
+def starting_bound(boxed_digs: Boxed, puzzles: Boxed) -> int:
+    """Forget all about earlier starting positions, and bound the cost of this one."""
+    digs, puzzle = boxed_digs[0], puzzles[0]
+    digs.epoch += 1
+    lay_out(digs.stubs, puzzle)
+    found = survey(digs, puzzle, puzzle.start)
+    return full_bound(digs, puzzle, puzzle.start, found, rough_bound(digs, puzzle, found), DECK)
 
 
 @inline
-def survey(digs: Record, puzzle: Record, board: Record) -> tuple[int, int, int]:
-    """The blockers, the other cards of the stubs, and their entry in the table."""
+def survey(digs: Record, puzzle: Record, board: Record) -> Survey:
     breaks = break_cards(board)
-    blockers = in_stubs = entry = 0
+    blocking = in_stubs = in_piles = place = 0
     for column in range(COLUMNS):
         stub = stub_of(puzzle, breaks, column)
+        cards = pile(board, column)
         in_stubs |= puzzle.stub_cards[stub]
-        blockers |= pile(board, column) & puzzle.stub_blocks[stub]
-        entry += digs.stub_entry[stub]
-    blockers = blockers & ~in_stubs | puzzle.blocking & in_stubs
-    return blockers, in_stubs & ~blockers, entry
+        in_piles |= cards * (puzzle.stub_cards[stub] != 0)
+        blocking |= cards & puzzle.stub_blocks[stub]
+        place += digs.stubs.stub_place[stub]
+    blocking = blocking & ~in_stubs | puzzle.blocking & in_stubs
+    return Survey(count(blocking), in_stubs & ~blocking, in_piles & ~in_stubs & ~blocking, place)
 
 
 @inline
-def _covering(board: Record, cards: int, card: int) -> int:
-    above = pile(board, column_of(board, card)) & lanes_below(board.depth, depth_of(board, card))
-    return cards & above
+def rough_bound(digs: Record, puzzle: Record, found: Survey) -> int:
+    """The bound without the digs that runs add."""
+    return found.blockers + stub_digs(digs.stubs, puzzle, found.in_stubs, found.place)
+
+
+@kernel
+def full_bound(
+    digs: Record, puzzle: Record, board: Record, found: Survey, least: int, most: int
+) -> int:
+    """The bound, clamped between `least` and `most`."""
+    _describe(digs, board, found.in_runs)
+    bound = least
+    while bound < most and not _can_clear(digs, puzzle, board, found, bound - found.blockers):
+        bound += 1
+    return bound
 
 
 @inline
-def stub_digs(digs: Record, puzzle: Record, cards: int, entry: int) -> int:
-    if digs.fewest[unsigned(entry)] == UNCOUNTED:
-        _count_stub_digs(digs, puzzle.start, cards, entry)
-    return widen(digs.fewest[unsigned(entry)])
+def _describe(digs: Record, board: Record, in_runs: int) -> None:
+    """Four bits a card: that it is in a run and in which column, or that it is in its stub."""
+    first, second, third, cards = ALL_CARDS & ~in_runs, 0, 0, in_runs
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        column = column_of(board, card)
+        first |= (column & 1) << card
+        second |= (column >> 1 & 1) << card
+        third |= (column >> 2) << card
+    digs.planes[0], digs.planes[1], digs.planes[2], digs.planes[3] = first, second, third, in_runs
 
 
-@kernel
-def _count_stub_digs(digs: Record, start: Record, cards: int, entry: int) -> None:
-    """Fill an entry, and first those that it depends on. Some suit's next card must leave next."""
-    height = 0
-    while height >= 0:
-        step = digs.counting[height]
-        step.cards, step.entry = cards, entry
-        fewest, missing, missing_entry = UNCOUNTED, 0, 0
-        for suit in range(SUITS):
-            if cards & CLUBS << suit:
-                card = lowest(cards & CLUBS << suit)
-                dug = _covering(start, cards, card)
-                rest = entry - (count(dug) + 1) * digs.stride[card]
-                if dug == 0:  # going home at once never costs more
-                    fewest, missing = UNCOUNTED, 0
-                if digs.fewest[rest] == UNCOUNTED:
-                    missing, missing_entry = dug | 1 << card, rest
-                fewest = min(fewest, count(dug) + widen(digs.fewest[rest]))
-                if dug == 0:
-                    break
-        if missing:
-            cards, entry, height = cards ^ missing, missing_entry, height + 1
-        else:
-            digs.fewest[entry] = fewest
-            height -= 1
-            cards, entry = digs.counting[height].cards, digs.counting[height].entry
+@inline
+def _recall(digs: Record, cards: int) -> Record:
+    """The memo of some of the described cards. It replaces any other in its slot."""
+    code = 0
+    for plane in range(PLANES):
+        code = (code ^ code >> 32 ^ cards & digs.planes[plane]) * 0x2545F4914F6CDD1D
+    memo = digs.memo[unsigned(code >> (64 - MEMO_BITS) & (1 << MEMO_BITS) - 1)]
+    differences = widen(memo.epoch) ^ widen(digs.epoch)
+    for plane in range(PLANES):
+        differences |= memo.key[plane] ^ cards & digs.planes[plane]
+    if differences:
+        memo.epoch, memo.least, memo.most = digs.epoch, 0, DECK
+        for plane in range(PLANES):
+            memo.key[plane] = cards & digs.planes[plane]
+    return memo
 
 
-@kernel
-def _can_clear(digs: Record, puzzle: Record, board: Record, in_stubs: int) -> bool:
-    """Whether the first step's budget of digs clears its cards, those of the runs included."""
-    height = 1
-    while height:
-        height -= 1
-        step = digs.trying[unsigned(height)]
-        cards, entry, budget = step.cards, step.entry, step.budget
-        before = 0
-        while cards != before and cards & ~in_stubs:
-            before = cards
-            for suit in range(SUITS):
-                card = lowest(cards & CLUBS << suit)
-                if card < DECK and not _covering(board, cards, card):
-                    cards ^= 1 << card
-                    entry -= digs.stride[unsigned(card)] * (in_stubs >> card & 1)
-        spare = budget - stub_digs(digs, puzzle, cards & in_stubs, entry)
-        if spare >= count(cards & ~in_stubs):
-            return True
-        for suit in range(SUITS if spare >= 0 else 0):
-            card = lowest(cards & CLUBS << suit)
-            dug = _covering(board, cards, card) if card < DECK else ALL_CARDS
-            if count(dug) <= budget:
-                step = digs.trying[unsigned(height)]
-                step.cards, step.budget = cards ^ dug, budget - count(dug)
-                step.entry = entry - count(dug & in_stubs) * digs.stride[unsigned(card)]
+@inline
+def _can_clear(digs: Record, puzzle: Record, board: Record, found: Survey, budget: int) -> bool:
+    """Whether so many digs are enough: a depth-first search over which suit to dig for next."""
+    cards, place, height = found.in_stubs | found.in_runs, found.place, 0
+    while True:
+        spare = budget - stub_digs(digs.stubs, puzzle, cards & found.in_stubs, place)
+        if spare >= count(cards & found.in_runs):
+            break
+        if spare >= 0:
+            memo = _recall(digs, cards)
+            if memo.most <= budget:
+                break
+            if memo.least <= budget:
+                step = digs.steps[unsigned(height)]
+                step.cards, step.place, step.budget, step.suit = cards, place, budget, 0
                 height += 1
-    return False
+        while height and digs.steps[unsigned(height - 1)].suit == SUITS:
+            height -= 1
+            _recall(digs, digs.steps[height].cards).least = digs.steps[height].budget + 1
+        if height == 0:
+            return False
+        cards, place, budget = _dig(digs, board, found.in_stubs, digs.steps[unsigned(height - 1)])
+    for step in digs.steps[:height]:
+        _recall(digs, step.cards).most = step.budget
+    return True
 
 
 @inline
-def rough_bound(digs: Record, puzzle: Record, board: Record) -> int:
-    """The bound without the digs that the runs cause."""
-    blockers, in_stubs, entry = survey(digs, puzzle, board)
-    return count(blockers) + stub_digs(digs, puzzle, in_stubs, entry)
-
-
-@kernel
-def full_bound(digs: Record, puzzle: Record, board: Record, least: int, most: int) -> int:
-    """The cost with unlimited cells, clamped between `least` and `most`."""
-    blockers, in_stubs, entry = survey(digs, puzzle, board)
-    for bound in range(least, most):
-        step = digs.trying[0]
-        step.cards = ALL_CARDS & ~(board.home | board.cells | blockers)
-        step.entry, step.budget = entry, bound - count(blockers)
-        if _can_clear(digs, puzzle, board, in_stubs):
-            return bound
-    return most
+def _dig(digs: Record, board: Record, in_stubs: int, step: Record) -> tuple[int, int, int]:
+    """The cards, place and budget after the step's next suit is uncovered and all that can has
+    gone home. Nothing beats a suit that is uncovered already."""
+    cards, place = step.cards, step.place
+    card = lowest(cards & CLUBS << step.suit)
+    step.suit += 1
+    if card >= DECK:
+        return cards, place, -1
+    dug = cards & cards_above(board, card)
+    if dug == 0:
+        step.suit = SUITS
+    place -= count(dug & in_stubs) * digs.stubs.stride[unsigned(card)]
+    cards ^= dug
+    before = 0
+    while cards != before and cards & ~in_stubs and count(dug) <= step.budget:
+        before = cards
+        for suit in range(SUITS):
+            card = lowest(cards & CLUBS << suit)
+            if card < DECK and not cards & cards_above(board, card):
+                cards ^= 1 << card
+                place -= digs.stubs.stride[unsigned(card)] * (in_stubs >> card & 1)
+    return cards, place, step.budget - count(dug)

@@ -45,6 +45,12 @@ def higher_in_suit(card: int) -> int:
 
 
 @inline
+def auto_home_cards(home: int, by_suit: bool) -> int:
+    """The cards that a player's game sends home by itself. All of them are safe."""
+    return next_home(home) & ~bases_of(ALL_CARDS & ~home & ~ACES, by_suit)
+
+
+@inline
 def safe_cards(home: int, by_suit: bool) -> int:
     """The cards that can go home without losing a win or lengthening one.
 

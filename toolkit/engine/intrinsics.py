@@ -47,6 +47,11 @@ def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
     return decorate
 
 
+_Decorator = Callable[[Callable[..., Any]], Callable[..., int]]
+_gives_integer: _Decorator = _instruction(types.int64)
+_gives_index: _Decorator = _instruction(types.uint64)
+
+
 def _lower(context: Any, builder: Any, type_: Any, value: Any) -> Any:
     if isinstance(type_, types.Array):
         return context.make_array(type_)(context, builder, value).data
@@ -76,41 +81,38 @@ def _in_every_lane(builder: Any, value: Any) -> Any:
 
 
 def _compare(builder: Any, operator: str, lanes: Any, value: Any) -> Any:
-    flags = builder.icmp_unsigned(
-        operator, _load(builder, lanes, _BYTES), _in_every_lane(builder, value)
-    )
-    return builder.bitcast(flags, _WORD)
+    return builder.icmp_unsigned(operator, lanes, _in_every_lane(builder, value))
 
 
-def _replace(builder: Any, lanes: Any, cards: Any, values: Any) -> None:
-    flags = builder.bitcast(cards, ir.VectorType(_BIT, LANES))
-    _store(builder, lanes, builder.select(flags, values, _load(builder, lanes, _BYTES)))
+def _replace(builder: Any, lanes: Any, flags: Any, value: Any) -> None:
+    values = builder.select(flags, _in_every_lane(builder, value), _load(builder, lanes, _BYTES))
+    _store(builder, lanes, values)
 
 
-@_instruction(types.int64)
+@_gives_integer
 def count(builder: Any, cards: Any) -> Any:
     return builder.ctpop(cards)
 
 
-@_instruction(types.int64)
+@_gives_integer
 def lowest(builder: Any, cards: Any) -> Any:
     """The lowest card of a set; 64 if it is empty."""
     return builder.cttz(cards, _BIT(0))
 
 
-@_instruction(types.int64)
+@_gives_integer
 def highest(builder: Any, cards: Any) -> Any:
     """The highest card of a set; -1 if it is empty."""
     return builder.sub(_WORD(63), builder.ctlz(cards, _BIT(0)))
 
 
-@_instruction(types.int64)
+@_gives_integer
 def widen(builder: Any, value: Any) -> Any:
     """A stored integer as 64 signed bits, so that each kernel is compiled for one type only."""
     return value
 
 
-@_instruction(types.uint64)
+@_gives_index
 def unsigned(builder: Any, index: Any) -> Any:
     """An index that Numba need not check for being negative."""
     return index
@@ -122,25 +124,57 @@ def prefetch(builder: Any, words: Any, index: Any) -> None:
     _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
 
-@_instruction(types.int64)
+@_gives_integer
 def lanes_equal(builder: Any, lanes: Any, value: Any) -> Any:
-    return _compare(builder, "==", lanes, value)
+    return builder.bitcast(_compare(builder, "==", _load(builder, lanes, _BYTES), value), _WORD)
 
 
-@_instruction(types.int64)
+@_gives_integer
 def lanes_below(builder: Any, lanes: Any, value: Any) -> Any:
-    return _compare(builder, "<", lanes, value)
+    return builder.bitcast(_compare(builder, "<", _load(builder, lanes, _BYTES), value), _WORD)
 
 
 @_instruction(types.none)
 def set_lanes(builder: Any, lanes: Any, cards: Any, value: Any) -> None:
-    _replace(builder, lanes, cards, _in_every_lane(builder, value))
+    """Slow without AVX-512, which alone turns a set into lanes at once."""
+    _replace(builder, lanes, builder.bitcast(cards, ir.VectorType(_BIT, LANES)), value)
 
 
 @_instruction(types.none)
-def add_to_lanes(builder: Any, lanes: Any, cards: Any, amount: Any) -> None:
-    sums = builder.add(_load(builder, lanes, _BYTES), _in_every_lane(builder, amount))
-    _replace(builder, lanes, cards, sums)
+def set_lane(builder: Any, lanes: Any, card: Any, value: Any) -> None:
+    """Writes all lanes, as storing one byte would stall the next load of them all."""
+    _replace(builder, lanes, _compare(builder, "==", _BYTES(list(range(LANES))), card), value)
+
+
+@_instruction(types.none)
+def deepen(builder: Any, depths: Any, groups: Any, group: Any) -> None:
+    """Add one to the depths of a group's cards."""
+    members = _compare(builder, "==", _load(builder, groups, _BYTES), group)
+    _store(
+        builder, depths, builder.add(_load(builder, depths, _BYTES), builder.zext(members, _BYTES))
+    )
+
+
+@_gives_integer
+def skim(builder: Any, depths: Any, groups: Any, group: Any, amount: Any, new_group: Any) -> Any:
+    """Take an amount off a group's depths. Cards that were less deep end at 0 in the new group,
+    and are returned."""
+    members = _compare(builder, "==", _load(builder, groups, _BYTES), group)
+    amounts = builder.select(members, _in_every_lane(builder, amount), _BYTES(None))
+    before = _load(builder, depths, _BYTES)
+    skimmed = builder.icmp_signed("<", before, amounts)
+    _store(builder, depths, _call(builder, f"llvm.usub.sat.v{LANES}i8", _BYTES, before, amounts))
+    _replace(builder, groups, skimmed, new_group)
+    return builder.bitcast(skimmed, _WORD)
+
+
+@_instruction(types.none)
+def grade_lanes(builder: Any, grades: Any, depths: Any, groups: Any, most: Any, last: Any) -> None:
+    """Each depth capped at `most`, or `most + 1` for a card whose group is above `last`."""
+    cap = _in_every_lane(builder, most)
+    capped = _call(builder, f"llvm.umin.v{LANES}i8", _BYTES, _load(builder, depths, _BYTES), cap)
+    outside = _compare(builder, ">", _load(builder, groups, _BYTES), last)
+    _store(builder, grades, builder.select(outside, builder.add(cap, _BYTES(1)), capped))
 
 
 @_instruction(types.none)
@@ -163,7 +197,7 @@ def add_row(builder: Any, sums: Any, table: Any, row: Any) -> Any:
     return builder.add(sums, _load(builder, table, _SHORTS, row))
 
 
-@_instruction(types.int64)
+@_gives_integer
 def rectified_dot(builder: Any, sums: Any, table: Any, row: Any) -> Any:
     """The dot product of a row with the sums, of which the negative ones count as zero."""
     zero = _SHORTS(None)

@@ -23,6 +23,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Array: TypeAlias = NDArray[Any]
 # One element of a structured array, whose fields kernels reach as attributes.
 Record: TypeAlias = Any
+# An array of one record. Python hands Numba this, as a bare record takes it twenty times longer.
+Boxed: TypeAlias = Array
 
 CACHE_LINE = 64
 
@@ -39,6 +41,11 @@ def inline(function: Function) -> Function:
     """A kernel that is always compiled into its caller."""
     compile_ = register_jitable(no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)
     return cast(Function, compile_(function))
+
+
+def macro(function: Function) -> Function:
+    """A kernel whose text Numba copies into its caller: the only way to return several records."""
+    return cast(Function, numba.njit(inline="always")(function))
 
 
 def entry(function: Function) -> Function:
@@ -65,7 +72,7 @@ def aligned_zeros(shape: int | tuple[int, ...], dtype: Any) -> Array:
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
     raw = np.zeros(size + CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % CACHE_LINE
-    return raw[start : start + size].view(dtype).reshape(shape)
+    return np.ndarray(shape, dtype, raw, start)
 
 
 def record_type(*fields: tuple[Any, ...]) -> np.dtype[np.void]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from toolkit.engine.jit import Array, Record, entry, kernel, record_type
+from toolkit.engine.jit import Array, Boxed, Record, entry, kernel, record_type
+from toolkit.errors import InputError
 from toolkit.game.position import Position
 
 DECK = 52
@@ -22,7 +23,15 @@ LAYOUT = record_type(
 )
 
 
-def pack_position(position: Position) -> Array:
+def pack_position(position: Position) -> Boxed:
+    """Kernels do not check their indices, so this makes sure of the deck."""
+    in_play = [card for pile in (*position.columns, position.cells) for card in pile]
+    heights = enumerate(position.foundations)
+    at_home = [SUITS * rank + suit for suit, height in heights for rank in range(height)]
+    cards = sorted(card for card in in_play + at_home if card is not None)
+    shape = len(position.columns), len(position.foundations)
+    if cards != list(range(DECK)) or shape != (COLUMNS, SUITS) or min(position.foundations) < 0:
+        raise InputError("a position must have eight columns, four foundations and each card once")
     layouts = np.zeros(1, LAYOUT)
     layout = layouts[0]
     for column, pile in enumerate(position.columns):
@@ -36,10 +45,10 @@ def pack_position(position: Position) -> Array:
     return layouts
 
 
-def deal_layouts(deals: Sequence[int]) -> Array:
+def deal_layouts(deals: Sequence[int]) -> list[Boxed]:
     layouts = np.zeros(len(deals), LAYOUT)
     _deal_all(np.array(deals, np.int64), layouts, np.empty(DECK, np.uint8))
-    return layouts
+    return list(layouts.reshape(-1, 1))
 
 
 @entry

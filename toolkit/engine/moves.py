@@ -7,9 +7,14 @@ Say that a position *covers* those that it turns into by parking alone. If ours 
 of some solution, it also covers the next one when that comes by parking; any other step of the
 solution is one of our moves, or changes nothing for us, and parks only cards that the solution has
 parked. So we can follow any solution, with no more moves than it has.
+
+A search has a manner. One that *unparks* empties the cells whenever it can, which loses no win but
+costs moves. A *hasty* one sends every card home at once and skips the moves that seldom pay, which
+may lose a win: it never proves anything.
 """
 
 from toolkit.engine.board import (
+    break_cards,
     column_of,
     depth_of,
     first_empty_column,
@@ -19,7 +24,7 @@ from toolkit.engine.board import (
     put_down,
     put_home,
 )
-from toolkit.engine.cardsets import bases_of, next_home, riders_of
+from toolkit.engine.cardsets import auto_home_cards, bases_of, next_home, riders_of
 from toolkit.engine.intrinsics import count, highest, lanes_below, lanes_equal, lowest, unsigned
 from toolkit.engine.jit import Array, Record, inline, kernel
 from toolkit.engine.layouts import COLUMNS, NO_CARD
@@ -53,6 +58,11 @@ def target_of(move: int) -> int:
 def cost_of(move: int) -> int:
     """The single-card moves in it that do not go home: every solution has the same of those."""
     return move >> 13
+
+
+@inline
+def without_cost(move: int) -> int:
+    return make_move(card_of(move), target_of(move), 0)
 
 
 @inline
@@ -93,11 +103,14 @@ def list_moves(puzzle: Record, board: Record, moves: Array) -> int:
         total += 1
 
     reach &= ~board.safe
+    worth_a_cell = lanes_equal(board.depth, 0) & break_cards(board)
     bases = reach & ~board.cells & bases_of(reach, puzzle.by_suit)
     while bases:
         base = lowest(bases)
         bases &= bases - 1
         riders = reach & riders_of(1 << base, puzzle.by_suit)
+        if puzzle.hasty and depth_of(board, base):
+            riders &= worth_a_cell * (depth_of(board, base) == 1)
         total = _list_moves_to(board, base, riders, free, moves, total)
 
     # A card that is on the floor gains nothing by another floor, and one floor is as good as any.
@@ -111,6 +124,9 @@ def list_moves(puzzle: Record, board: Record, moves: Array) -> int:
             total += 1
         return total
     floors &= reach & lanes_below(board.depth, free)
+    if puzzle.hasty:
+        floors &= lanes_equal(board.depth, 0)
+        cards &= worth_a_cell | board.cells
     while floors:
         floor = lowest(floors)
         floors &= floors - 1
@@ -144,7 +160,7 @@ def play(puzzle: Record, board: Record, move: int) -> None:
     source, on_card = column_of(board, card), depth_of(board, card)
     if target == HOME:
         lift(board, source, on_card + 1)
-        put_home(puzzle, board, 1 << card)
+        put_home(puzzle, board, card)
     elif target == EMPTY_COLUMN:
         column = first_empty_column(board)
         lift(board, source, on_card + 1)
@@ -180,13 +196,15 @@ def unparking_move(puzzle: Record, board: Record) -> int:
 
 
 @inline
-def forced_move(puzzle: Record, board: Record, unpark: bool) -> int:
-    move = safe_move(board)
-    return unparking_move(puzzle, board) if move == NO_MOVE and unpark else move
+def forced_move(puzzle: Record, board: Record) -> int:
+    """The next of the moves that `advance` adds, with those of auto-home first as in play."""
+    cards = auto_home_cards(board.home, puzzle.by_suit) & lanes_equal(board.depth, 0)
+    move = make_move(lowest(cards), HOME, 0) if cards else safe_move(board)
+    return unparking_move(puzzle, board) if move == NO_MOVE and puzzle.unparks else move
 
 
 @kernel
-def advance(puzzle: Record, board: Record, move: int, unpark: bool) -> None:
+def advance(puzzle: Record, board: Record, move: int) -> None:
     """Play a move, unless it is NO_MOVE, and then all that are forced."""
     if move != NO_MOVE:
         play(puzzle, board, move)
@@ -195,8 +213,8 @@ def advance(puzzle: Record, board: Record, move: int, unpark: bool) -> None:
         if move == NO_MOVE:
             break
         lift(board, column_of(board, card_of(move)), 1)
-        put_home(puzzle, board, 1 << card_of(move))
-    while unpark:
+        put_home(puzzle, board, card_of(move))
+    while puzzle.unparks:
         move = unparking_move(puzzle, board)
         if move == NO_MOVE:
             break

@@ -22,28 +22,27 @@ from toolkit.engine.board import (
     pile,
     stub_of,
 )
-from toolkit.engine.cardsets import ALL_CARDS, CLUBS
+from toolkit.engine.cardsets import CLUBS, riders_of
 from toolkit.engine.intrinsics import (
     LANES,
     UNITS,
     SumsType,
     add_row,
-    copy_lanes,
     count,
+    grade_lanes,
     highest,
-    lanes_below,
+    lanes_equal,
     load_row,
     lowest,
     rectified_dot,
-    set_lanes,
     store_row,
     unsigned,
     widen,
 )
-from toolkit.engine.jit import Array, Record, aligned_zeros, inline, kernel, record_type
+from toolkit.engine.jit import Array, Boxed, Record, aligned_zeros, inline, kernel, record_type
 from toolkit.engine.layouts import COLUMNS, MAX_CELLS, NO_CARD, RANKS, SUITS
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 
 # A score is in 1/SCORE_UNIT of what the network was fitted to.
 SCORE_UNIT = 16
@@ -54,6 +53,8 @@ LENGTHS = 8
 DEEPEST = 6
 OFF_TABLE = DEEPEST + 1
 BURIALS = OFF_TABLE + 1
+NEAR = 3
+FEW = 8
 ROOMS = MAX_CELLS + 1
 
 _SIZES = (
@@ -68,6 +69,7 @@ _SIZES = (
     RANKS,  # CELL_RANK
     RANK_OR_NONE * BURIALS,  # FOUNDATION: its height, and how deep its next card is
     BURIALS**3,  # SEQUEL: how deep a suit's next three cards are
+    NEAR * NEAR * FEW,  # MOBILITY: the breaks at one depth that have a base at another
     ROOMS * ROOMS,  # ROOM: empty cells and empty columns
 )
 (
@@ -82,9 +84,14 @@ _SIZES = (
     CELL_RANK,
     FOUNDATION,
     SEQUEL,
+    MOBILITY,
     ROOM,
     ROWS,
 ) = accumulate(_SIZES, initial=0)
+
+# Looked up, since LLVM would turn min() into a branch that cannot be predicted.
+_LENGTH = np.minimum(np.arange(RANKS + 1), LENGTHS - 1).astype(np.uint8)
+_BLOCKERS = np.minimum(np.arange(RANKS + 1), 2).astype(np.uint8)
 
 NETWORK = record_type(
     ("rows", np.int16, (ROWS, UNITS)),
@@ -93,18 +100,13 @@ NETWORK = record_type(
 )
 
 
-def weights_name(purpose: str, by_suit: bool) -> str:
-    return f"{purpose}_by_{'suit' if by_suit else 'colour'}"
-
-
 @cache
-def stored_weights(purpose: str, by_suit: bool) -> Array:
-    with np.load(WEIGHTS_FILE) as file:
-        return np.asarray(file[weights_name(purpose, by_suit)])
+def stored_weights(name: str) -> Array:
+    return np.asarray(np.load(WEIGHTS_FOLDER / f"{name}.npy"))
 
 
-def new_network(weights: Array) -> Record:
-    network = aligned_zeros(1, NETWORK)[0]
+def new_network(weights: Array) -> Boxed:
+    network = aligned_zeros(1, NETWORK)
     network["rows"] = weights
     return network
 
@@ -127,8 +129,13 @@ def _note(total, table, row) -> Callable[..., Any]:  # type: ignore[no-untyped-d
 
 @inline
 def _rank(card: int) -> int:
-    """From 0; RANKS for no card."""
-    return min(card >> 2, RANKS)
+    """From 0; RANKS for NO_CARD."""
+    return card >> 2
+
+
+@inline
+def _lowest_rank(cards: int) -> int:
+    return _rank(lowest(cards | 1 << NO_CARD))
 
 
 @inline
@@ -139,7 +146,7 @@ def note_stub_cards(total: Any, table: Array, puzzle: Record, cards: int) -> Any
         cards &= cards - 1
         beneath = puzzle.beneath[card]
         manner = 2 if puzzle.blocking >> card & 1 else breaks >> card & 1
-        cover = _rank(card) * RANK_OR_NONE + _rank(lowest(beneath))
+        cover = _rank(card) * RANK_OR_NONE + _lowest_rank(beneath)
         total = note(total, table, COVER + cover * 3 + manner)
         while beneath:
             other = lowest(beneath)
@@ -159,20 +166,17 @@ def _nearest_base(puzzle: Record, burial: Array, card: int) -> int:
 @inline
 def note_position(total: Any, table: Array, puzzle: Record, board: Record, burial: Array) -> Any:
     """Every feature but those of the stubs."""
-    copy_lanes(burial, board.depth)
-    set_lanes(burial, ~lanes_below(board.depth, DEEPEST), DEEPEST)
-    set_lanes(burial, board.cells | board.home | ~ALL_CARDS, OFF_TABLE)
-
+    grade_lanes(burial, board.depth, board.column, DEEPEST, COLUMNS - 1)
     breaks = break_cards(board)
     for column in range(COLUMNS):
         stub = stub_of(puzzle, breaks, column)
         stub_cards = puzzle.stub_cards[stub]
         run = pile(board, column) & ~stub_cards
         head = min(widen(puzzle.stub_top[stub]), NO_CARD if stub_cards or not run else highest(run))
-        length = min(count(run), LENGTHS - 1)
+        length = widen(_LENGTH[unsigned(count(run))])
         on_stub = stub_cards != 0
-        blockers = min(count(run & puzzle.stub_blocks[stub]), 2)
-        over = _rank(lowest(stub_cards)) * RANK_OR_NONE + _rank(lowest(run))
+        blockers = widen(_BLOCKERS[unsigned(count(run & puzzle.stub_blocks[stub]))])
+        over = _lowest_rank(stub_cards) * RANK_OR_NONE + _lowest_rank(run)
         exit_ = on_stub * BURIALS + _nearest_base(puzzle, burial, head)
         total = note(total, table, RUN + (on_stub * RANK_OR_NONE + _rank(head)) * LENGTHS + length)
         total = note(total, table, OVER + over * 3 + blockers)
@@ -193,6 +197,12 @@ def note_position(total: Any, table: Array, puzzle: Record, board: Record, buria
         wait = _rank(card) - count(board.home & CLUBS << (card & 3))
         total = note(total, table, CELL + wait * BURIALS + _nearest_base(puzzle, burial, card))
         total = note(total, table, CELL_RANK + _rank(card))
+
+    for base_depth in range(NEAR):
+        riders = breaks & riders_of(lanes_equal(burial, base_depth), puzzle.by_suit)
+        for depth in range(NEAR):
+            movable = count(riders & lanes_equal(burial, depth)) & (FEW - 1)
+            total = note(total, table, MOBILITY + (base_depth * NEAR + depth) * FEW + movable)
 
     free = puzzle.cells - count(board.cells)
     return note(total, table, ROOM + free * ROOMS + COLUMNS - count(floor_cards(board)))

@@ -1,13 +1,14 @@
 """An A* search that finds the cheapest win, or proves that a known one is the cheapest."""
 
 from toolkit.engine.board import key_of
-from toolkit.engine.bounds import full_bound, rough_bound
+from toolkit.engine.bounds import full_bound, rough_bound, survey
 from toolkit.engine.cardsets import ALL_CARDS
-from toolkit.engine.jit import Record, kernel
+from toolkit.engine.jit import Boxed, entry
 from toolkit.engine.moves import cost_of
 from toolkit.engine.tree import (
     EXHAUSTED,
     GAVE_UP,
+    MAX_PRIORITIES,
     NO_NODE,
     SUPERSEDED,
     Tree,
@@ -17,20 +18,22 @@ from toolkit.engine.tree import (
     enqueue,
     expand,
     find,
+    opened,
     plant,
     visit,
 )
 
 
-@kernel
-def find_cheapest_win(tree: Tree, digs: Record, to_beat: int) -> tuple[int, int]:
+@entry
+def find_cheapest_win(boxed: Tree, boxed_digs: Boxed, to_beat: int) -> tuple[int, int]:
     """The node of the cheapest win, EXHAUSTED if none costs less than `to_beat`, or GAVE_UP;
     and a cost that no win is below.
 
     A node's priority bounds the cost of every win through it. A position that is reached again
     more cheaply gets a new node, so some node of a cheapest win is always queued.
     """
-    plant(tree, to_beat, False)
+    tree, digs = opened(boxed), boxed_digs[0]
+    plant(tree, min(to_beat, MAX_PRIORITIES), False, False)
     puzzle = tree.puzzle
     while True:
         parent = dequeue(tree)
@@ -44,10 +47,11 @@ def find_cheapest_win(tree: Tree, digs: Record, to_beat: int) -> tuple[int, int]
             return parent, bound
         if at_limit(tree):
             return GAVE_UP, bound
-        for index in range(expand(tree, False)):
+        for index in range(expand(tree, parent)):
             child, move = tree.children[index], tree.moves[index]
             cost = node.cost + cost_of(move)
-            left = max(bound - cost, rough_bound(digs, puzzle, child))
+            found = survey(digs, puzzle, child)
+            left = max(bound - cost, rough_bound(digs, puzzle, found))
             if cost + left >= to_beat:
                 continue
             known, slot = find(tree, key_of(child))
@@ -55,6 +59,6 @@ def find_cheapest_win(tree: Tree, digs: Record, to_beat: int) -> tuple[int, int]
                 if tree.nodes[known].cost <= cost:
                     continue
                 tree.nodes[known].state = SUPERSEDED
-            left = full_bound(digs, puzzle, child, left, to_beat - cost)
+            left = full_bound(digs, puzzle, child, found, left, to_beat - cost)
             if cost + left < to_beat:
                 enqueue(tree, add(tree, child, slot, parent, move, cost), cost + left)

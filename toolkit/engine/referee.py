@@ -3,7 +3,7 @@
 import numpy as np
 
 from toolkit.engine.intrinsics import widen
-from toolkit.engine.jit import Array, Record, inline, kernel
+from toolkit.engine.jit import Array, Boxed, Record, entry, inline, kernel
 from toolkit.engine.layouts import COLUMNS, MAX_CELLS, NO_CARD, RANKS, SUITS
 
 INVALID = -1
@@ -15,13 +15,13 @@ PLACE_OF_LETTER = np.full(256, NOWHERE, np.uint8)
 PLACE_OF_LETTER[list(b"12345678abcdefgih")] = range(NOWHERE)
 
 
-@kernel
+@entry
 def count_player_moves(
-    layout: Record, by_suit: bool, cells: int, text: Array, moves: int, scratch: Array
+    layouts: Boxed, by_suit: bool, cells: int, text: Array, moves: int, scratch: Array
 ) -> int:
     """Replay single-card moves: INVALID unless they are legal and win, else the moves that a
     player would make. `scratch` is room for two layouts."""
-    scratch[0] = layout
+    scratch[0] = layouts[0]
     table = scratch[0]
     player_moves = counted = 0
     for step in range(moves):
@@ -75,6 +75,8 @@ def _legal_card(table: Record, by_suit: bool, cells: int, source: int, target: i
         legal = base == NO_CARD or _fits(card, base, by_suit)
     else:
         legal = target < COLUMNS + cells and base == NO_CARD
+        for earlier in range(COLUMNS, min(target, HOME)):
+            legal &= _exposed(table, earlier) != NO_CARD
     return card if legal else NO_CARD
 
 

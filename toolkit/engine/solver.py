@@ -1,77 +1,155 @@
 """The efforts: which searches run on a layout, and in what order."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.engine.beam import MAX_COST, find_short_win
+from toolkit.engine.beam import find_short_win
 from toolkit.engine.board import set_up
-from toolkit.engine.bounds import DIGS, forget_digs, full_bound, survey
-from toolkit.engine.intrinsics import count
-from toolkit.engine.jit import Record, entry, inline, kernel
-from toolkit.engine.layouts import DECK
+from toolkit.engine.bounds import DIGS, starting_bound
+from toolkit.engine.jit import Boxed
+from toolkit.engine.layouts import LAYOUT
 from toolkit.engine.network import new_network, stored_weights
-from toolkit.engine.outcomes import SOLVED, UNSOLVABLE, Batch, has_room, keep_win
 from toolkit.engine.proof import find_cheapest_win
-from toolkit.engine.tree import EXHAUSTED, Tree, at_limit, new_tree
-from toolkit.engine.verdict import find_any_win
+from toolkit.engine.referee import INVALID, count_player_moves
+from toolkit.engine.transcript import BYTES_PER_MOVE, TRANSCRIPT, transcribe
+from toolkit.engine.tree import EXHAUSTED, GAVE_UP, capacity_of, new_tree
+from toolkit.engine.verdict import Style, find_any_win
+from toolkit.errors import DealsError
+from toolkit.game.variants import Game
+from toolkit.results import Effort, Limits, Status
 
-QUICK, SHORT, OPTIMAL = range(3)
+# What Python, Numba and the engine's fixed tables may take of a process's memory.
+RESERVED_MEGABYTES = 250
 
-BEAM_WIDTH = 64
-
-
-class Solver(NamedTuple):
-    tree: Tree
-    guide: Record
-    distance: Record
-    digs: Record
-
-
-def new_solver(by_suit: bool, cells: int, capacity: int, max_states: int) -> Solver:
-    return Solver(
-        new_tree(by_suit, cells, capacity, max_states),
-        new_network(stored_weights("guide", by_suit)),
-        new_network(stored_weights("distance", by_suit)),
-        np.empty(1, DIGS)[0],
-    )
+COMPLETE, HASTY = Style(), Style(hasty=True)
+HASTY_STATES = 100
 
 
-@entry
-def solve_layouts(solver: Solver, batch: Batch, effort: int) -> int:
-    """Fill the batch's outcomes while their text fits, and return how many were filled."""
-    tree = solver.tree
-    for index in range(len(batch.layouts)):
-        if not has_room(batch, index):
-            return index
-        set_up(tree.puzzle, batch.layouts[index])
-        tree.counters.expanded = 0
-        _solve(solver, batch, index, effort)
-        batch.outcomes[index].states = tree.counters.expanded
-    return len(batch.layouts)
+class Beam(NamedTuple):
+    """It runs if the best win so far is at least `gap` moves above the lower bound."""
+
+    gap: int
+    width: int
+    alike: int
+    hasty: bool
 
 
-@inline
-def _solve(solver: Solver, batch: Batch, index: int, effort: int) -> None:
-    tree, digs, outcome = solver.tree, solver.digs, batch.outcomes[index]
-    puzzle = tree.puzzle
-    goal = find_any_win(tree, solver.guide)
-    if goal < 0:
-        outcome.status = UNSOLVABLE if goal == EXHAUSTED else outcome.status
-        return
-    keep_win(batch, index, tree, goal, True)
-    homeward = DECK - count(puzzle.start.home)
-    bound = count(survey(digs, puzzle, puzzle.start)[0])
-    if effort >= SHORT:
-        forget_digs(digs, puzzle)
-        bound = full_bound(digs, puzzle, puzzle.start, bound, DECK)
-        if outcome.moves - homeward > bound:
-            goal = find_short_win(tree, solver.distance, BEAM_WIDTH, outcome.moves - homeward)
-            if goal >= 0:
-                keep_win(batch, index, tree, goal, False)
-    if effort == OPTIMAL and outcome.moves - homeward > bound:
-        goal, proved = find_cheapest_win(tree, digs, outcome.moves - homeward)
-        bound = max(bound, proved)
-        if goal >= 0:
-            keep_win(batch, index, tree, goal, False)
-    outcome.lower_bound = homeward + bound
+SHORT_BEAMS = {
+    Game.FREECELL: (
+        Beam(1, 16, 2, True),
+        Beam(7, 128, 4, True),
+        Beam(20, 512, 16, True),
+        Beam(24, 2048, 64, False),
+    ),
+    Game.BAKERS: (Beam(1, 32, 4, False), Beam(10, 128, 16, False), Beam(30, 1024, 128, False)),
+}
+# Each move too many in the win to beat can triple the work of a proof.
+PROOF_BEAMS = {
+    Game.FREECELL: (Beam(9, 512, 16, True), Beam(12, 4096, 64, False)),
+    Game.BAKERS: (),
+}
+
+
+@dataclass(slots=True)
+class Outcome:
+    status: Status
+    solution: str | None = None
+    moves: int | None = None
+    player_moves: int | None = None
+    lower_bound: int | None = None
+    optimal: bool = False
+    states: int = 0
+
+
+class _Win(NamedTuple):
+    solution: str
+    moves: int
+    player_moves: int
+
+
+class Solver:
+    """The memory of one game's searches, for one thread. No layout affects the next."""
+
+    def __init__(self, game: Game, limits: Limits) -> None:
+        self._game, self._by_suit, self._max_states = game, game == Game.BAKERS, limits.max_states
+        # In Baker's Game every card is safe anyway, and wins often need the rarer moves.
+        self._haste_pays = not self._by_suit
+        try:
+            self._tree = new_tree(capacity_of((limits.max_memory - RESERVED_MEGABYTES) * 10**6))
+        except MemoryError:
+            raise DealsError(f"cannot reserve {limits.max_memory} MB: lower --max-memory") from None
+        self._guide = new_network(stored_weights(f"{game}-guide"))
+        self._distance = new_network(stored_weights(f"{game}-distance"))
+        self._digs = np.zeros(1, DIGS)
+        self._transcript = np.empty(1, TRANSCRIPT)
+        self._scratch = np.zeros(2, LAYOUT)
+        # Views, since NumPy is slow to look a field up.
+        self._text = self._transcript["text"][0]
+        self._expanded = self._tree.counters["expanded"]
+        self._max_expanded = self._tree.counters["max_expanded"]
+
+    def solve(self, layout: Boxed, cells: int, effort: Effort) -> Outcome:
+        homeward, blockers = self._start(layout, cells, min(HASTY_STATES, self._max_states))
+        goal = find_any_win(self._tree, self._guide, HASTY, 0) if self._haste_pays else GAVE_UP
+        self._max_expanded[0] = min(self._max_states, 2**62)
+        if goal < 0:
+            goal = find_any_win(self._tree, self._guide, COMPLETE, 0)
+        if goal < 0:
+            status = Status.UNSOLVABLE if goal == EXHAUSTED else Status.UNKNOWN
+            return Outcome(status, states=self._states)
+        win, bound = self._replayed(layout, cells, goal), homeward + blockers
+        if effort != Effort.QUICK:
+            win, bound = self._improved(layout, cells, win, homeward, effort)
+        return Outcome(Status.SOLVED, *win, bound, win.moves == bound, self._states)
+
+    def play(
+        self, layout: Boxed, cells: int, noise: int, lookahead: int, patience: int, seeds: range
+    ) -> list[tuple[bool, int]]:
+        """For each seed, whether a simulated player wins in `patience` states, and those used."""
+        self._start(layout, cells, patience)
+        style, games = Style(self._haste_pays, noise, lookahead), []
+        for seed in seeds:
+            self._expanded[0] = 0
+            games.append((find_any_win(self._tree, self._guide, style, seed) >= 0, self._states))
+        return games
+
+    def abandon(self) -> None:
+        """From another thread: make this and every later search give up at once."""
+        self._max_expanded[0] = self._max_states = 0
+
+    @property
+    def _states(self) -> int:
+        return int(self._expanded[0])
+
+    def _start(self, layout: Boxed, cells: int, max_states: int) -> tuple[int, int]:
+        self._expanded[0], self._max_expanded[0] = 0, max_states
+        return set_up(self._tree.puzzle, layout, self._by_suit, cells)
+
+    def _improved(
+        self, layout: Boxed, cells: int, win: _Win, homeward: int, effort: Effort
+    ) -> tuple[_Win, int]:
+        """A win that is no longer, and a lower bound. Searches leave out the `homeward` moves."""
+        tree, digs = self._tree, self._digs
+        bound = homeward + starting_bound(digs, tree.puzzle)
+        proving = effort == Effort.OPTIMAL
+        for gap, *shape, hasty in SHORT_BEAMS[self._game] + PROOF_BEAMS[self._game] * proving:
+            if win.moves - bound >= gap:
+                to_beat = win.moves - homeward
+                goal = find_short_win(tree, self._distance, digs, *shape, to_beat, False, hasty)
+                win = self._replayed(layout, cells, goal) if goal >= 0 else win
+        if proving and win.moves > bound:
+            goal, least_cost = find_cheapest_win(tree, digs, win.moves - homeward)
+            win = self._replayed(layout, cells, goal) if goal >= 0 else win
+            bound = max(bound, homeward + least_cost)
+        return win, bound
+
+    def _replayed(self, layout: Boxed, cells: int, goal: int) -> _Win:
+        """The last search's win, once the referee has replayed its text."""
+        moves = transcribe(self._tree, goal, layout, self._transcript)
+        text = self._text[: BYTES_PER_MOVE * moves]
+        player_moves = count_player_moves(layout, self._by_suit, cells, text, moves, self._scratch)
+        if player_moves == INVALID:
+            raise DealsError("a solution failed its replay: this is a fault in the solver")
+        return _Win(text.tobytes()[:-1].decode(), moves, player_moves)

@@ -3,15 +3,15 @@
 import numpy as np
 
 from toolkit.engine.board import (
-    NO_COLUMN,
+    IN_CELL,
     column_of,
-    copy_board,
     depth_of,
     first_empty_column,
     pile,
+    reset,
 )
 from toolkit.engine.intrinsics import lanes_equal, lowest, widen
-from toolkit.engine.jit import Array, Record, inline, kernel, record_type
+from toolkit.engine.jit import Array, Boxed, Record, entry, inline, record_type
 from toolkit.engine.layouts import DECK, MAX_CELLS, NO_CARD
 from toolkit.engine.moves import (
     EMPTY_COLUMN,
@@ -23,7 +23,7 @@ from toolkit.engine.moves import (
     play,
     target_of,
 )
-from toolkit.engine.tree import NO_NODE, ROOT, Tree
+from toolkit.engine.tree import NO_NODE, ROOT, Tree, opened
 
 FIRST_COLUMN, FIRST_CELL, FOUNDATIONS, SPACE = b"1ah "
 BYTES_PER_MOVE = 3
@@ -37,9 +37,10 @@ TRANSCRIPT = record_type(
 )
 
 
-@kernel
-def transcribe(tree: Tree, goal: int, unpark: bool, layout: Record, transcript: Record) -> None:
-    """Write the way from the layout to a node. This spoils the tree's queue."""
+@entry
+def transcribe(boxed: Tree, goal: int, layouts: Boxed, transcripts: Boxed) -> int:
+    """Write the way from the layout to a node, and count its moves. This spoils the queue."""
+    tree, layout, transcript = opened(boxed), layouts[0], transcripts[0]
     transcript.moves = transcript.empty_cells = 0
     for cell in range(MAX_CELLS):
         if layout.cells[cell] == NO_CARD:
@@ -48,15 +49,15 @@ def transcribe(tree: Tree, goal: int, unpark: bool, layout: Record, transcript: 
             transcript.cell_of[layout.cells[cell]] = cell
 
     puzzle, board = tree.puzzle, tree.board
-    copy_board(board, puzzle.start)
+    reset(puzzle, board)
     _link_forwards(tree.nodes, goal)
     node = ROOT
     while True:
-        move = forced_move(puzzle, board, unpark)
+        move = forced_move(puzzle, board)
         if move == NO_MOVE:
             node = widen(tree.nodes[node].link)
             if node == NO_NODE:
-                return
+                return widen(transcript.moves)
             move = widen(tree.nodes[node].move)
         _write_move(transcript, board, move)
         play(puzzle, board, move)
@@ -83,9 +84,9 @@ def _write_move(transcript: Record, board: Record, move: int) -> None:
         destination = FIRST_COLUMN + column
         _write_parking(transcript, board, column, parked)
         if column == source:
-            source = NO_COLUMN
+            source = IN_CELL
 
-    if source == NO_COLUMN:
+    if source == IN_CELL:
         cell = widen(transcript.cell_of[card])
         transcript.empty_cells |= 1 << cell
         _write(transcript, _cell_letter(cell), destination)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.engine.board import BOARD, PUZZLE, Key, copy_board, key_of, restore
+from toolkit.engine.board import BOARD, PUZZLE, Key, copy_board, key_of, reset, restore
 from toolkit.engine.intrinsics import prefetch, unsigned, widen
-from toolkit.engine.jit import Array, Record, aligned_zeros, inline, kernel, record_type
-from toolkit.engine.moves import MAX_MOVES, NO_MOVE, advance, list_moves
+from toolkit.engine.jit import Array, Record, aligned_zeros, inline, kernel, macro, record_type
+from toolkit.engine.moves import MAX_MOVES, NO_MOVE, advance, list_moves, without_cost
 
 NO_NODE = -1
 ROOT = 0
@@ -21,12 +21,17 @@ NODE = record_type(
     ("odd", np.int64),
     ("off_table", np.int64),
     ("parent", np.int32),
-    ("link", np.int32),  # the next node of the same priority
-    ("move", np.int32),
+    ("link", np.int32),  # the next of the same priority; once expanded, its recent board
+    ("move", np.int16),  # without its cost
     ("cost", np.int16),  # of the moves from the root
-    ("state", np.int16),
+    ("score", np.int16),
+    ("bound", np.int8),
+    ("state", np.int8),
 )
-SUPERSEDED = 1  # the state of a node whose position has a cheaper one
+# A node's state. It is superseded once its position has a cheaper node.
+WAITING, EXPANDED, SUPERSEDED = range(3)
+
+CROWDS = 2048
 
 COUNTERS = record_type(
     ("nodes", np.int64),
@@ -35,48 +40,56 @@ COUNTERS = record_type(
     ("priorities", np.int64),
     ("expanded", np.int64),
     ("max_expanded", np.int64),
+    ("crowds", np.int32, CROWDS),  # the turns that positions of a kind have had
 )
 
-MAX_PRIORITIES = 1 << 17
+MAX_PRIORITIES = 1 << 18
 RECENT_BOARDS = 512
 FIRST_SLOTS = 1024
 
 
 class Tree(NamedTuple):
+    """Python holds the records boxed, and a search begins with `opened`."""
+
     puzzle: Record
     counters: Record
+    board: Record  # the position being expanded
     nodes: Array
     slots: Array  # 0, or a node's number + 1 in the bits of the mask, and its hash in the others
     heads: Array  # the latest node of each priority
-    recent: Array  # the boards of the latest nodes, which are the likeliest to be expanded
-    board: Record  # the position being expanded
+    recent: Array  # the boards last expanded, whose children are the likeliest to be next
     moves: Array
     children: Array
 
 
 def capacity_of(memory: int) -> int:
     """The most nodes that fit in these bytes, with a table that is at most half full."""
-    tables = (1 << power for power in range(32))
+    tables = (1 << power for power in range(10, 32))
     return max(min(slots // 2 - 1, (memory - 4 * slots) // NODE.itemsize) for slots in tables)
 
 
-def new_tree(by_suit: bool, cells: int, capacity: int, max_expanded: int) -> Tree:
+def new_tree(
+    capacity: int,
+) -> Tree:
     """The system commits memory for the nodes only as a search reaches them."""
-    counters = np.zeros(1, COUNTERS)[0]
-    counters["max_expanded"] = min(max_expanded, np.iinfo(np.int64).max)
-    puzzle = aligned_zeros(1, PUZZLE)[0]
-    puzzle["by_suit"], puzzle["cells"] = by_suit, cells
     return Tree(
-        puzzle,
-        counters,
+        aligned_zeros(1, PUZZLE),
+        np.zeros(1, COUNTERS),
+        aligned_zeros(1, BOARD),
         np.empty(capacity, NODE),
         np.empty(1 << (2 * capacity).bit_length(), np.uint32),
         np.empty(MAX_PRIORITIES, np.int32),
         aligned_zeros(RECENT_BOARDS, BOARD),
-        aligned_zeros(1, BOARD)[0],
         np.zeros(MAX_MOVES, np.int64),
         aligned_zeros(MAX_MOVES, BOARD),
     )
+
+
+@macro
+def opened(tree: Tree) -> Tree:
+    puzzle, counters, board = tree.puzzle[0], tree.counters[0], tree.board[0]
+    nodes, slots, heads, recent, moves, children = tree[3:]
+    return Tree(puzzle, counters, board, nodes, slots, heads, recent, moves, children)
 
 
 @inline
@@ -135,9 +148,10 @@ def add(tree: Tree, board: Record, slot: int, parent: int, move: int, cost: int)
     node = tree.nodes[unsigned(index)]
     key = key_of(board)
     node.held, node.odd, node.off_table = key
-    node.parent, node.move, node.cost, node.state = parent, move, cost, 0
+    node.parent, node.move, node.cost = parent, without_cost(move), cost
+    node.score = node.bound = 0
+    node.state = WAITING
     tree.slots[unsigned(slot)] = hash_of(key) & ~tree.counters.slot_mask | index + 1
-    copy_board(tree.recent[index & (RECENT_BOARDS - 1)], board)
     return widen(index)
 
 
@@ -154,17 +168,20 @@ def _resize(tree: Tree, slots: int) -> None:
 
 
 @kernel
-def plant(tree: Tree, priorities: int, unpark: bool) -> None:
+def plant(tree: Tree, priorities: int, unparks: bool, hasty: bool) -> None:
     """Forget every node, and queue the starting position after its forced moves."""
     counters = tree.counters
+    tree.puzzle.unparks, tree.puzzle.hasty = unparks, hasty
     counters.nodes = counters.first = 0
     counters.priorities = priorities
     for priority in range(priorities):
         tree.heads[priority] = NO_NODE
+    for crowd in range(CROWDS):
+        counters.crowds[crowd] = 0
     _resize(tree, FIRST_SLOTS)
     board = tree.board
-    copy_board(board, tree.puzzle.start)
-    advance(tree.puzzle, board, NO_MOVE, unpark)
+    reset(tree.puzzle, board)
+    advance(tree.puzzle, board, NO_MOVE)
     enqueue(tree, add(tree, board, find(tree, key_of(board))[1], NO_NODE, NO_MOVE, 0), 0)
 
 
@@ -179,16 +196,23 @@ def at_limit(tree: Tree) -> bool:
 @inline
 def visit(tree: Tree, index: int) -> None:
     """Put a node's position on the tree's board."""
-    if index >= tree.counters.nodes - RECENT_BOARDS:
-        copy_board(tree.board, tree.recent[index & (RECENT_BOARDS - 1)])
-    else:
-        restore(tree.puzzle, tree.board, key_at(tree, index))
+    node = tree.nodes[unsigned(index)]
+    if index != ROOT:
+        before = tree.recent[unsigned(tree.nodes[unsigned(node.parent)].link)]
+        if before.node == node.parent:
+            copy_board(tree.board, before)
+            advance(tree.puzzle, tree.board, widen(node.move))
+            return
+    restore(tree.puzzle, tree.board, key_at(tree, index))
 
 
 @inline
-def expand(tree: Tree, unpark: bool) -> int:
-    """Fill `moves` and `children` for the tree's board, and return their number."""
-    counters = tree.counters
+def expand(tree: Tree, parent: int) -> int:
+    """Fill `moves` and `children` for the node just visited, and return their number."""
+    counters, node = tree.counters, tree.nodes[unsigned(parent)]
+    node.state, node.link = EXPANDED, counters.expanded % RECENT_BOARDS
+    copy_board(tree.recent[unsigned(node.link)], tree.board)
+    tree.recent[unsigned(node.link)].node = parent
     counters.expanded += 1
     total = list_moves(tree.puzzle, tree.board, tree.moves)
     if 2 * (counters.nodes + total) > counters.slot_mask:
@@ -196,6 +220,6 @@ def expand(tree: Tree, unpark: bool) -> int:
     for index in range(total):
         child = tree.children[index]
         copy_board(child, tree.board)
-        advance(tree.puzzle, child, tree.moves[index], unpark)
+        advance(tree.puzzle, child, tree.moves[index])
         prefetch(tree.slots, hash_of(key_of(child)) & counters.slot_mask)
     return total

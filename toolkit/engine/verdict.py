@@ -1,10 +1,14 @@
-"""A complete best-first search for any win."""
+"""A best-first search for any win: complete for verdicts, or handicapped as a simulated player."""
+
+from typing import NamedTuple
 
 from toolkit.engine.board import key_of
 from toolkit.engine.cardsets import ALL_CARDS
-from toolkit.engine.jit import Record, kernel
-from toolkit.engine.network import prepare, score
+from toolkit.engine.intrinsics import highest, unsigned, widen
+from toolkit.engine.jit import Boxed, Record, entry, inline
+from toolkit.engine.network import SCORE_UNIT, prepare, score
 from toolkit.engine.tree import (
+    CROWDS,
     EXHAUSTED,
     GAVE_UP,
     NO_NODE,
@@ -16,32 +20,80 @@ from toolkit.engine.tree import (
     enqueue,
     expand,
     find,
+    hash_of,
+    opened,
     plant,
     visit,
 )
 
-PRIORITIES = 1024
+PRIORITIES = 2048
+# A good-looking dead end can hold a huge number of positions. So a node is put off for each step
+# that led to it, and for each doubling of the turns that positions with its stubs have had.
+STEP_PENALTY = SCORE_UNIT // 4
+CROWD_PENALTY = SCORE_UNIT
 
 
-@kernel
-def find_any_win(tree: Tree, guide: Record) -> int:
-    """The node of a win; EXHAUSTED, which proves that there is none; or GAVE_UP."""
-    plant(tree, PRIORITIES, True)
+class Style(NamedTuple):
+    """How a search is run. Only one that is not hasty and has no lookahead is complete."""
+
+    hasty: bool = False
+    noise: int = 0  # each score is raised by up to this much
+    lookahead: int = 0  # after so many expansions, move to the best position and never go back
+
+
+@entry
+def find_any_win(boxed: Tree, guides: Boxed, style: Style, seed: int) -> int:
+    """The node of a win; GAVE_UP; or EXHAUSTED, by which a complete search proves a loss."""
+    tree, guide = opened(boxed), guides[0]
+    plant(tree, PRIORITIES, True, style.hasty)
     if tree.board.home == ALL_CARDS:
         return ROOT
     prepare(guide, tree.puzzle)
+    looked = 0
     while True:
-        parent = dequeue(tree)
+        parent = _next_turn(tree)
         if parent == NO_NODE:
             return EXHAUSTED
         if at_limit(tree):
             return GAVE_UP
+        if looked == style.lookahead > 0:
+            looked = 0
+            for priority in range(tree.counters.first, PRIORITIES):
+                tree.heads[unsigned(priority)] = NO_NODE
+        looked += 1
         visit(tree, parent)
-        for index in range(expand(tree, True)):
+        steps = min(tree.nodes[parent].cost + 1, PRIORITIES)
+        for index in range(expand(tree, parent)):
             child = tree.children[index]
-            known, slot = find(tree, key_of(child))
+            key = key_of(child)
+            known, slot = find(tree, key)
             if known == NO_NODE:
-                node = add(tree, child, slot, parent, tree.moves[index], 0)
+                added = add(tree, child, slot, parent, tree.moves[index], steps)
                 if child.home == ALL_CARDS:
-                    return node
-                enqueue(tree, node, score(guide, tree.puzzle, child))
+                    return added
+                noise = hash_of((hash_of(key), seed, 0)) * style.noise >> 32
+                priority = score(guide, tree.puzzle, child) + STEP_PENALTY * steps + noise
+                tree.nodes[unsigned(added)].score = priority
+                enqueue(tree, added, priority)
+
+
+@inline
+def _next_turn(tree: Tree) -> int:
+    """Dequeue the best node, putting back those whose crowd has grown since they were queued."""
+    crowds = tree.counters.crowds
+    while True:
+        index = dequeue(tree)
+        if index == NO_NODE:
+            return index
+        node = tree.nodes[unsigned(index)]
+        crowd = _crowd_of(node)
+        priority = node.score + CROWD_PENALTY * highest(widen(crowds[crowd]) + 1)
+        if min(priority, PRIORITIES - 1) <= tree.counters.first:
+            crowds[crowd] += 1
+            return index
+        enqueue(tree, index, priority)
+
+
+@inline
+def _crowd_of(node: Record) -> int:
+    return unsigned(hash_of((node.held | node.odd | node.off_table, 0, 0)) % CROWDS)

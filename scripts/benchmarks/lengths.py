@@ -1,0 +1,71 @@
+"""The efforts `short` and `optimal`: their moves against the fewest, and their speed."""
+
+import polars as pl
+
+from benchmarks.bench import LAST_DEAL, Bench, show
+from toolkit import Game
+
+OPTIMAL = "--effort", "optimal"
+# Sukegawa and Hoki's solver on FreeCell 1-20, as a multiple of fc-solve's FreeCell verdicts.
+THEIR_TIME = 18
+
+
+def short(bench: Bench) -> None:
+    print(f"Short, 1-{LAST_DEAL}")
+    peer = bench.peer_freecell + bench.peer_bakers
+    cost = bench.solve("study", 1, LAST_DEAL)
+    share = f"{cost.cpu_seconds / peer:.2f} of fc-solve's time for the verdicts"
+    show("both games", f"{cost.cpu_seconds:.0f} s, {share}; largest worker {cost.worker_mb:.0f} MB")
+    for game in Game:
+        bench.check_verdicts("study", game)
+        _show_excess(bench, game, bench.rows("study", game), bench.table(f"{game}-optimal"))
+
+
+def optimal(bench: Bench) -> None:
+    """Improves the store of `short`, whose few proved rows it skips, if that section has run."""
+    print("Optimal")
+    peer = bench.peer_bakers
+    before = bench.rows("study", Game.BAKERS).filter(effort="short")
+    cost = bench.solve("study", 1, LAST_DEAL, "--game", Game.BAKERS, *OPTIMAL, fresh=False)
+    share = f"{cost.cpu_seconds / peer:.2f} of fc-solve's time for the verdicts"
+    show(f"bakers 1-{LAST_DEAL}", f"{cost.cpu_seconds:.0f} s, {share}")
+    _check_proofs(bench, "study", Game.BAKERS)
+    if before.height:
+        _show_excess(bench, "bakers, short", before, bench.rows("study", Game.BAKERS))
+
+    theirs = THEIR_TIME * bench.peer_freecell
+    cost = bench.solve("twenty", 1, 20, "--game", Game.FREECELL, *OPTIMAL)
+    ratio = f"{theirs / cost.cpu_seconds:.1f} times as fast as Sukegawa and Hoki's"
+    show("freecell 1-20", f"{cost.cpu_seconds:.1f} s, {ratio}")
+    _check_proofs(bench, "twenty", Game.FREECELL)
+
+
+def hundred(bench: Bench) -> None:
+    print("Optimal, FreeCell 1-100")
+    cost = bench.solve("hundred", 1, 100, "--game", Game.FREECELL, *OPTIMAL)
+    show("time", f"{cost.cpu_seconds / 100:.2f} s a deal; largest worker {cost.worker_mb:.0f} MB")
+    _check_proofs(bench, "hundred", Game.FREECELL)
+
+
+def _beside(rows: pl.DataFrame, fewest: pl.DataFrame) -> pl.DataFrame:
+    return rows.join(fewest.select("deal", fewest="moves").drop_nulls(), on="deal")
+
+
+def _show_excess(bench: Bench, label: str, rows: pl.DataFrame, fewest: pl.DataFrame) -> None:
+    rows = _beside(rows, fewest)
+    moves, least = rows["moves"], rows["fewest"]
+    figure = (
+        f"{moves.mean():.2f} against {least.mean():.2f} ({moves.sum() / least.sum() - 1:+.2%}) on "
+        f"{rows.height} deals; {(moves == least).mean():.0%} fewest, worst {(moves / least).max() - 1:+.1%}"
+    )
+    sound = ((rows["lower_bound"] <= least) & (least <= moves)).all()
+    bench.check(f"{label}, moves", sound, figure)
+
+
+def _check_proofs(bench: Bench, store: str, game: Game) -> None:
+    solved = bench.rows(store, game).filter(status="solved")
+    rows = _beside(solved.filter("optimal"), bench.table(f"{game}-optimal"))
+    equal = int((rows["moves"] == rows["fewest"]).sum())
+    proved = f"{solved['optimal'].sum()} of {solved.height} proved"
+    figure = f"{proved}; {equal} of {rows.height} equal the reference"
+    bench.check(f"{game}, proofs", equal == rows.height, figure)

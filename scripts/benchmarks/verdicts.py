@@ -1,0 +1,59 @@
+"""The effort `quick`: start-up, speed and right answers."""
+
+import polars as pl
+
+from benchmarks.bench import LAST_DEAL, Bench, show
+from benchmarks.measure import DEALS, measure
+from toolkit import Game
+from toolkit.analysis.stats import verdict_record
+
+QUICK = "--effort", "quick"
+MILLION = 1_000_000
+# Enough for one worker to take half a minute.
+DEALS_FOR_WORKERS = 64_000
+PUBLISHED_BAKERS_RATE = 0.75053  # Blake and Gent
+
+
+def start_up(bench: Bench) -> None:
+    print("Start-up, in wall time")
+    cache = "env", f"DEALS_CACHE={bench.folder / 'cache'}"
+    show("first solve, compiling", f"{measure(*cache, *DEALS, 'solve', 1).wall_seconds:.0f} s")
+    for command in "show", "solve", "hint", "grade":
+        show(f"deals {command} 1", f"{measure(*cache, *DEALS, command, 1).wall_seconds:.2f} s")
+
+
+def quick(bench: Bench) -> None:
+    print(f"Quick, 1-{LAST_DEAL}")
+    for game in Game:
+        peer = bench.peer_freecell if game == Game.FREECELL else bench.peer_bakers
+        cost = bench.solve("quick", 1, LAST_DEAL, "--game", game, *QUICK)
+        ratio = f"{peer / cost.cpu_seconds:.1f} times as fast"
+        show(game, f"{cost.cpu_seconds:.1f} s, {ratio}; largest worker {cost.worker_mb:.0f} MB")
+        bench.check_verdicts("quick", game)
+    job = 1, DEALS_FOR_WORKERS, "--game", Game.BAKERS, *QUICK, "--jobs"
+    one, two = (bench.solve("quick", *job, jobs).wall_seconds for jobs in (1, 2))
+    show("two workers against one", f"{one / two:.2f} times as fast ({one:.0f} s, {two:.0f} s)")
+
+
+def few_cells(bench: Bench) -> None:
+    print(f"FreeCell with fewer cells, 1-{LAST_DEAL}, against Pringle's table")
+    for cells in range(4):
+        cost = bench.solve("cells", 1, LAST_DEAL, "--game", Game.FREECELL, "--cells", cells, *QUICK)
+        rows = bench.rows("cells", Game.FREECELL).join(bench.table("freecell-min-cells"), on="deal")
+        decided = rows.filter(pl.col("status") != "unknown")
+        differ = decided.filter((pl.col("status") == "solved") != (pl.col("min_cells") <= cells))
+        counts = f"{differ.height} differ, {rows.height - decided.height} unknown"
+        figure = f"{counts}; {cost.cpu_seconds:.0f} s, largest worker {cost.worker_mb:.0f} MB"
+        bench.check(f"{cells} cells", differ.is_empty(), figure)
+
+
+def million(bench: Bench) -> None:
+    print(f"Quick, 1-{MILLION}")
+    cost = bench.solve("million", 1, MILLION, *QUICK)
+    show("both games", f"{cost.cpu_seconds:.0f} s; largest worker {cost.worker_mb:.0f} MB")
+    bench.check_verdicts("million", Game.FREECELL)
+    statuses = bench.rows("million", Game.BAKERS)["status"]
+    counts = [int((statuses == status).sum()) for status in ("solved", "unsolvable", "unknown")]
+    rate = verdict_record(*counts)
+    interval = f"{rate['solvable_rate']:.3%} ({rate['ci_low']:.3%} to {rate['ci_high']:.3%})"
+    show("bakers, winnable", f"{interval}, {counts[2]} unknown; published {PUBLISHED_BAKERS_RATE:.3%}")

@@ -1,0 +1,1 @@
+"""Parts of the scripts that fit the engine's numbers."""

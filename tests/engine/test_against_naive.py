@@ -1,0 +1,85 @@
+"""Every pruning rule and bound at once: the searches must agree with one that has none."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from tests.engine.naive import LOST, TOO_BIG, UNLIMITED, fewest_moves, small_position
+from toolkit import Effort, Game, Status, solve
+from toolkit.engine.board import set_up
+from toolkit.engine.bounds import DIGS, starting_bound
+from toolkit.engine.layouts import pack_position
+from toolkit.engine.network import new_network, stored_weights
+from toolkit.engine.proof import find_cheapest_win
+from toolkit.engine.tree import EXHAUSTED, new_tree
+from toolkit.engine.verdict import Style, find_any_win
+from toolkit.game.notation import count_player_moves, replay
+
+SEEDS = 70
+every_variant = pytest.mark.parametrize(
+    ("game", "cells"), [(game, cells) for game in Game for cells in (0, 1, 2, 4)]
+)
+
+
+@cache
+def known_cases(game, cells):
+    positions = [small_position(seed, game, cells, 13 + seed % 14) for seed in range(SEEDS)]
+    cases = [(position, fewest_moves(position, game)) for position in positions]
+    return [case for case in cases if case[1] != TOO_BIG]
+
+
+def planted(position, game):
+    tree, digs = new_tree(100_000), np.zeros(1, DIGS)
+    tree.counters["max_expanded"] = 10**9
+    cells = len(position.cells)
+    homeward, _ = set_up(tree.puzzle, pack_position(position), game == Game.BAKERS, cells)
+    return tree, digs, homeward, homeward + starting_bound(digs, tree.puzzle)
+
+
+@pytest.mark.parametrize("game", Game)
+def test_the_cases_are_many_and_include_hard_ones(game):
+    cases = [case for cells in (0, 1, 2, 4) for case in known_cases(game, cells)]
+    assert len(cases) > 150
+    assert sum(fewest == LOST for _, fewest in cases) > 15
+    assert sum(fewest > planted(position, game)[3] for position, fewest in cases) > 15
+
+
+@every_variant
+def test_the_complete_search_has_the_naive_verdict(game, cells):
+    guide = new_network(stored_weights(f"{game}-guide"))
+    for position, fewest in known_cases(game, cells):
+        goal = find_any_win(planted(position, game)[0], guide, Style(), 0)
+        assert (goal == EXHAUSTED) == (fewest == LOST), position
+
+
+@every_variant
+def test_the_proof_alone_finds_the_fewest_moves(game, cells):
+    for position, fewest in known_cases(game, cells):
+        tree, digs, homeward, _ = planted(position, game)
+        goal, cost = find_cheapest_win(tree, digs, 100)
+        assert (LOST if goal == EXHAUSTED else homeward + cost) == fewest, position
+
+
+@every_variant
+@pytest.mark.parametrize("effort", Effort)
+def test_each_effort_keeps_its_promise(game, cells, effort):
+    for position, fewest in known_cases(game, cells):
+        result = solve(position, game, effort=effort)
+        assert result.status == (Status.UNSOLVABLE if fewest == LOST else Status.SOLVED)
+        if fewest != LOST:
+            assert result.lower_bound <= fewest <= result.moves, position
+            assert result.optimal == (result.lower_bound == result.moves)
+            assert result.optimal or effort != Effort.OPTIMAL
+            assert replay(position, game, result.solution).is_won
+            assert result.player_moves == count_player_moves(position, game, result.solution)
+
+
+@pytest.mark.parametrize("game", Game)
+def test_the_bound_is_the_cost_with_unlimited_cells_but_for_runs_on_the_floor(game):
+    positions = [small_position(seed, game, 2, 18) for seed in range(SEEDS)]
+    pairs = [(planted(p, game)[3], fewest_moves(p, game, UNLIMITED)) for p in positions]
+    pairs = [(bound, fewest) for bound, fewest in pairs if fewest != TOO_BIG]
+    assert len(pairs) > SEEDS // 2
+    assert all(bound <= fewest for bound, fewest in pairs)
+    assert sum(bound == fewest for bound, fewest in pairs) > 0.8 * len(pairs)

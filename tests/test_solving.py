@@ -1,0 +1,150 @@
+"""Known answers. Baker's verdicts are fc-solve 5.0's, and its fewest moves a plain A*'s. FreeCell's
+fewest moves are Sukegawa and Hoki's, its fewest cells Theodore Pringle's, and its unsolvable deals
+Shlomi Fish and Pringle's."""
+
+import signal
+import threading
+from dataclasses import replace
+
+import pytest
+
+from toolkit import Effort, Game, InputError, Limits, Position, Status, layout, solve
+from toolkit.game.notation import count_player_moves, player_steps, replay
+from toolkit.results import MIN_MEMORY
+from toolkit.solving import solve_deals
+
+BAKERS_UNSOLVABLE_TO_70 = [10, 14, 22, 23, 26, 28, 37, 41, 43, 49, 60, 61, 63, 67, 68, 70]
+FEWEST_MOVES = {
+    Game.BAKERS: {1: 92, 2: 73, 3: 73, 4: 89, 5: 89, 6: 78, 7: 77, 8: 96, 9: 100, 11: 85},
+    Game.FREECELL: {2: 75, 3: 73, 6: 79, 7: 76, 8: 75, 10: 85, 11: 79, 13: 77, 15: 79, 17: 75},
+}
+FEWEST_CELLS_TO_60 = "312213112212222222223222312221231222112222222223221221213112"
+
+
+def solve_many(deals, game=Game.FREECELL, cells=4, effort=Effort.QUICK):
+    return solve_deals(list(deals), game, cells, effort, Limits())
+
+
+def with_status(rows, status):
+    return [
+        deal for deal, found in zip(rows["deal"], rows["status"], strict=True) if found == status
+    ]
+
+
+@pytest.mark.parametrize("effort", [Effort.QUICK, Effort.SHORT])
+def test_bakers_verdicts(effort):
+    rows = solve_many(range(1, 71), Game.BAKERS, effort=effort)
+    assert with_status(rows, "unsolvable") == BAKERS_UNSOLVABLE_TO_70
+    assert not with_status(rows, "unknown")
+
+
+def test_the_unsolvable_freecell_deals_below_a_million():
+    deals = [11982, 146692, 186216, 455889, 495505, 512118, 517776, 781948]
+    assert with_status(solve_many(deals), "unsolvable") == deals
+
+
+@pytest.mark.parametrize("effort", [Effort.QUICK, Effort.SHORT])
+def test_deals_that_hasty_solvers_lose(effort):
+    deals = [1941, 10692, 98714, 254076]
+    assert with_status(solve_many(deals, effort=effort), "solved") == deals
+
+
+@pytest.mark.parametrize("cells", [0, 1, 2, 3])
+def test_verdicts_with_few_cells(cells):
+    rows = solve_many(range(1, 61), cells=cells)
+    expected = ["solved" if int(need) <= cells else "unsolvable" for need in FEWEST_CELLS_TO_60]
+    assert rows["status"] == expected
+
+
+@pytest.mark.parametrize("effort", Effort)
+def test_a_deal_that_needs_no_cell(effort):
+    result = solve(164, cells=0, effort=effort)
+    assert replay(layout(164, 0), Game.FREECELL, result.solution).is_won
+
+
+@pytest.mark.parametrize("game", Game)
+def test_optimal_has_the_known_fewest_moves(game):
+    rows = solve_many(FEWEST_MOVES[game], game, effort=Effort.OPTIMAL)
+    assert rows["moves"] == rows["lower_bound"] == list(FEWEST_MOVES[game].values())
+    assert all(rows["optimal"])
+
+
+@pytest.mark.parametrize("game", Game)
+def test_short_is_near_the_fewest_moves(game):
+    rows, fewest = solve_many(FEWEST_MOVES[game], game, effort=Effort.SHORT), FEWEST_MOVES[game]
+    for deal, bound, moves in zip(rows["deal"], rows["lower_bound"], rows["moves"], strict=True):
+        assert bound <= fewest[deal] <= moves
+    assert sum(rows["moves"]) <= 1.02 * sum(fewest.values())
+
+
+@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("cells", [2, 4, 8])
+def test_solutions_pass_the_plain_rules_and_count_a_players_moves(game, cells):
+    rows = solve_many(range(1, 101), game, cells)
+    for deal, solution, moves, counted in zip(
+        rows["deal"], rows["solution"], rows["moves"], rows["player_moves"], strict=True
+    ):
+        if solution is not None:
+            start = layout(deal, cells)
+            assert replay(start, game, solution).is_won
+            assert len(solution.split()) == moves
+            assert counted == count_player_moves(start, game, solution)
+            assert counted == sum(not s.automatic for s in player_steps(start, game, solution))
+
+
+def test_a_proof_expands_the_same_positions_whatever_their_order():
+    """This count changes only with the moves or their pruning, not with the networks."""
+    from toolkit.engine.solver import HASTY_STATES
+
+    assert solve(11982).states == HASTY_STATES + 0
+
+
+def test_a_limit_gives_unknown_and_not_unsolvable():
+    result = solve(11982, limits=Limits(max_states=100))
+    assert (result.status, result.states, result.solution) == (Status.UNKNOWN, 100, None)
+
+
+@pytest.mark.parametrize("limits", [Limits(max_states=200_000), Limits(max_memory=MIN_MEMORY)])
+def test_a_proof_that_reaches_a_limit_keeps_its_solution_and_bound(limits):
+    result = solve(1, effort=Effort.OPTIMAL, limits=limits)
+    assert (result.status, result.optimal) == (Status.SOLVED, False)
+    assert solve(1).lower_bound < result.lower_bound <= 87 <= result.moves
+
+
+@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("effort", Effort)
+def test_no_deal_affects_another(game, effort):
+    deals = [2, 3, 7, 13, 17, 14 if game == Game.BAKERS else 20]
+    forwards, backwards = (solve_many(order, game, effort=effort) for order in (deals, deals[::-1]))
+    assert forwards == {name: values[::-1] for name, values in backwards.items()}
+    assert solve(17, game, effort=effort).solution == forwards["solution"][4]
+
+
+@pytest.mark.parametrize("effort", Effort)
+def test_a_won_position_needs_no_move(effort):
+    result = solve(Position(((),) * 8, (None,) * 4, (13,) * 4), effort=effort)
+    assert (result.solution, result.moves, result.optimal) == ("", 0, True)
+
+
+def test_a_position_without_a_whole_deck_is_refused():
+    start = layout(1)
+    for columns in start.columns[:7], (*start.columns[:7], start.columns[0]):
+        with pytest.raises(InputError, match="each card once"):
+            solve(replace(start, columns=columns))
+
+
+def test_ctrl_c_stops_a_search(monkeypatch):
+    from toolkit.engine import solver
+
+    prove, found = solver.find_cheapest_win, []
+
+    def interrupted(*arguments):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        found.append(prove(*arguments))
+        return found[0]
+
+    solve(2)
+    monkeypatch.setattr(solver, "find_cheapest_win", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        solve(9, effort=Effort.OPTIMAL)
+    assert found[0][1] < 92 - 52
