@@ -16,7 +16,7 @@ from fitting.descent import first_weights, learn, new_learner, quantised
 from fitting.lessons import read_lesson
 from tqdm import tqdm
 
-from toolkit.engine.beam import MAX_COST, find_short_win
+from toolkit.engine.beam import MAX_COST, Beam, find_short_win
 from toolkit.engine.board import set_up
 from toolkit.engine.bounds import DIGS, starting_bound
 from toolkit.engine.jit import Array
@@ -51,6 +51,7 @@ def fit(course: Course) -> Array:
     learner = new_learner(first_weights(count_disorder=course.unparks))
     tree, digs = new_tree(1 << 22), np.zeros(1, DIGS)
     tree.counters["max_expanded"] = sys.maxsize
+    beam = Beam(course.width, ALIKE, not course.by_suit, course.unparks)
     lessons, random = deque(maxlen=REMEMBERED), np.random.default_rng(0)
     layouts = deal_layouts(range(FIRST_DEAL, FIRST_DEAL + course.deals))
     for done, layout in enumerate(tqdm(layouts, disable=None)):
@@ -59,8 +60,7 @@ def fit(course: Course) -> Array:
         cells = course.cells[done % len(course.cells)]
         set_up(tree.puzzle, layout, course.by_suit, cells)
         starting_bound(digs, tree.puzzle)
-        manner = course.unparks, not course.by_suit  # as the solver has it: see `Solver`
-        goal = find_short_win(tree, network, digs, course.width, ALIKE, MAX_COST, *manner)
+        goal = find_short_win(tree, network, digs, beam, MAX_COST)
         if goal < 0:
             continue
         lessons.append((layout, cells, read_lesson(tree, digs, goal)))

@@ -8,7 +8,6 @@ import tempfile
 from pathlib import Path
 
 import click
-
 from benchmarks import grades, lengths, scale, verdicts
 from benchmarks.bench import PEER, Bench
 

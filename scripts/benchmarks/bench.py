@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 import polars as pl
-
 from benchmarks.measure import DEALS, Cost, measure
+
 from toolkit import Store
 
 PEER = "freecell-solver-range-parallel-solve"

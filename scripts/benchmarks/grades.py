@@ -3,9 +3,9 @@
 import shutil
 
 import polars as pl
+from benchmarks.bench import LAST_DEAL, Bench, show
 from fitting.agreement import auc, keller_deals
 
-from benchmarks.bench import LAST_DEAL, Bench, show
 from toolkit import Game, Tier
 from toolkit.game.variants import DEFAULT_CELLS
 from toolkit.grading import measure_deals, tier_of

@@ -1,8 +1,8 @@
 """The efforts `short` and `optimal`: their moves against the fewest, and their speed."""
 
 import polars as pl
-
 from benchmarks.bench import LAST_DEAL, Bench, show
+
 from toolkit import Game
 
 OPTIMAL = "--effort", "optimal"

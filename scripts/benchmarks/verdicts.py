@@ -1,9 +1,9 @@
 """The effort `quick`: start-up, speed and right answers."""
 
 import polars as pl
-
 from benchmarks.bench import LAST_DEAL, Bench, show
 from benchmarks.measure import DEALS, measure
+
 from toolkit import Game
 from toolkit.analysis.stats import verdict_record
 
@@ -56,4 +56,7 @@ def million(bench: Bench) -> None:
     counts = [int((statuses == status).sum()) for status in ("solved", "unsolvable", "unknown")]
     rate = verdict_record(*counts)
     interval = f"{rate['solvable_rate']:.3%} ({rate['ci_low']:.3%} to {rate['ci_high']:.3%})"
-    show("bakers, winnable", f"{interval}, {counts[2]} unknown; published {PUBLISHED_BAKERS_RATE:.3%}")
+    show(
+        "bakers, winnable",
+        f"{interval}, {counts[2]} unknown; published {PUBLISHED_BAKERS_RATE:.3%}",
+    )

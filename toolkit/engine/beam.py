@@ -1,5 +1,7 @@
 """A beam search for a short win."""
 
+from typing import NamedTuple
+
 from toolkit.engine.board import key_of
 from toolkit.engine.bounds import full_bound, rough_bound, survey
 from toolkit.engine.cardsets import ALL_CARDS
@@ -28,30 +30,31 @@ from toolkit.engine.tree import (
 )
 
 ESTIMATES = 1024
+SLOTS_A_WIDTH = 512
+HOPE = 2 * SCORE_UNIT
 MAX_COST = MAX_PRIORITIES // ESTIMATES
+
+
+class Beam(NamedTuple):
+    width: int  # the positions expanded in each layer
+    alike: int  # of one kind among them; else the shuffles of a good-looking dead end fill a layer
+    hasty: bool
+    unparks: bool = False  # if so, each move costs one, and the score counts without a bound
 
 
 @entry
 def find_short_win(
-    boxed: Tree,
-    networks: Boxed,
-    boxed_digs: Boxed,
-    width: int,
-    alike: int,
-    to_beat: int,
-    unparks: bool,
-    hasty: bool,
+    boxed: Tree, networks: Boxed, boxed_digs: Boxed, beam: Beam, to_beat: int
 ) -> int:
     """The node of the cheapest win found that costs less than `to_beat`, or EXHAUSTED.
 
-    Positions are layered by their cost so far, and the `width` best of each layer are expanded,
-    but at most `alike` of a kind: else the shuffles of one good-looking dead end fill a layer.
-    The cost still to come is estimated as its lower bound plus the network's score. A search that
-    `unparks` counts each of its moves as one, and goes by the score alone.
+    Positions are layered by their cost so far, and the best of each layer are expanded. The cost
+    still to come is estimated as its lower bound plus the network's score.
     """
+    width, alike, hasty, unparks = beam
     tree, network, digs = opened(boxed), networks[0], boxed_digs[0]
     to_beat = min(to_beat, MAX_COST)
-    plant(tree, to_beat * ESTIMATES, unparks, hasty)
+    plant(tree, to_beat * ESTIMATES, width * SLOTS_A_WIDTH, unparks, hasty)
     if tree.board.home == ALL_CARDS:
         return ROOT
     prepare(network, tree.puzzle)
@@ -67,6 +70,8 @@ def find_short_win(
             layer, taken = widen(node.cost), 0
         crowd = _crowd_of(node)
         if node.state == SUPERSEDED or crowds[crowd] == alike * (layer + 1):
+            continue
+        if _is_hopeless(layer + node.bound, widen(node.score), to_beat):
             continue
         visit(tree, parent)
         if not unparks and _is_put_back(tree, digs, parent, to_beat):
@@ -91,10 +96,15 @@ def _crowd_of(node: Record) -> int:
 
 
 @inline
-def _queue(tree: Tree, index: int) -> None:
-    node = tree.nodes[unsigned(index)]
+def _is_hopeless(least_cost: int, score: int, to_beat: int) -> bool:
+    """Scores are rough, so only half of one counts against a position."""
+    return (least_cost - to_beat + 1) * SCORE_UNIT + (score >> 1) > HOPE
+
+
+@inline
+def _priority(node: Record) -> int:
     estimate = min(max(SCORE_UNIT * node.bound + node.score, 0), ESTIMATES - 1)
-    enqueue(tree, index, node.cost * ESTIMATES + estimate)
+    return widen(node.cost * ESTIMATES + estimate)
 
 
 @inline
@@ -105,7 +115,7 @@ def _is_put_back(tree: Tree, digs: Record, index: int, to_beat: int) -> bool:
     found = survey(digs, tree.puzzle, board)
     node.bound = full_bound(digs, tree.puzzle, board, found, rough, too_much)
     if rough < node.bound < too_much:
-        _queue(tree, index)
+        enqueue(tree, index, _priority(node))
     return bool(node.bound > rough or node.bound >= too_much)
 
 
@@ -122,12 +132,12 @@ def _offer(
     if not puzzle.unparks:
         rough = rough_bound(digs, puzzle, survey(digs, puzzle, child))
         bound = max(rough, before.bound + before.cost - cost)
-    if cost + bound >= to_beat:
+    if cost + bound >= to_beat or _is_hopeless(cost + bound, before.score - SCORE_UNIT, to_beat):
         return NO_NODE
     if known != NO_NODE:
         tree.nodes[known].state = SUPERSEDED
     added = add(tree, child, slot, parent, tree.moves[index], cost)
     node = tree.nodes[unsigned(added)]
     node.bound, node.score = bound, score(network, puzzle, child)
-    _queue(tree, added)
+    enqueue(tree, added, _priority(node))
     return added

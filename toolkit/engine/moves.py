@@ -124,8 +124,8 @@ def list_moves(puzzle: Record, board: Record, moves: Array) -> int:
             total += 1
         return total
     floors &= reach & lanes_below(board.depth, free)
-    if puzzle.hasty:
-        floors &= lanes_equal(board.depth, 0)
+    if puzzle.hasty:  # clearing a column for one card can save a win, but hardly ever a move
+        floors &= lanes_equal(board.depth, 0) if puzzle.unparks else 0
         cards &= worth_a_cell | board.cells
     while floors:
         floor = lowest(floors)

@@ -7,6 +7,7 @@ from toolkit.engine.jit import Boxed, entry
 from toolkit.engine.moves import cost_of
 from toolkit.engine.tree import (
     EXHAUSTED,
+    FEW_SLOTS,
     GAVE_UP,
     MAX_PRIORITIES,
     NO_NODE,
@@ -33,7 +34,7 @@ def find_cheapest_win(boxed: Tree, boxed_digs: Boxed, to_beat: int) -> tuple[int
     more cheaply gets a new node, so some node of a cheapest win is always queued.
     """
     tree, digs = opened(boxed), boxed_digs[0]
-    plant(tree, min(to_beat, MAX_PRIORITIES), False, False)
+    plant(tree, min(to_beat, MAX_PRIORITIES), FEW_SLOTS, False, False)
     puzzle = tree.puzzle
     while True:
         parent = dequeue(tree)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.engine.beam import find_short_win
+from toolkit.engine.beam import Beam, find_short_win
 from toolkit.engine.board import set_up
 from toolkit.engine.bounds import DIGS, starting_bound
 from toolkit.engine.jit import Boxed
@@ -27,27 +27,26 @@ COMPLETE, HASTY = Style(), Style(hasty=True)
 HASTY_STATES = 100
 
 
-class Beam(NamedTuple):
-    """It runs if the best win so far is at least `gap` moves above the lower bound."""
-
-    gap: int
-    width: int
-    alike: int
-    hasty: bool
-
-
+# Each beam runs if the best win so far is at least so many moves above the lower bound.
 SHORT_BEAMS = {
     Game.FREECELL: (
-        Beam(1, 16, 2, True),
-        Beam(7, 128, 4, True),
-        Beam(20, 512, 16, True),
-        Beam(24, 2048, 64, False),
+        (1, Beam(16, 2, hasty=True)),
+        (7, Beam(88, 3, hasty=True)),
+        (19, Beam(256, 4, hasty=True)),
+        (25, Beam(1024, 32, hasty=False)),
     ),
-    Game.BAKERS: (Beam(1, 32, 4, False), Beam(10, 128, 16, False), Beam(30, 1024, 128, False)),
+    Game.BAKERS: (
+        (1, Beam(48, 3, hasty=False)),
+        (22, Beam(192, 16, hasty=False)),
+        (32, Beam(1024, 64, hasty=False)),
+    ),
 }
 # Each move too many in the win to beat can triple the work of a proof.
 PROOF_BEAMS = {
-    Game.FREECELL: (Beam(9, 512, 16, True), Beam(12, 4096, 64, False)),
+    Game.FREECELL: (
+        (9, Beam(512, 16, hasty=True)),
+        (12, Beam(4096, 64, hasty=False)),
+    ),
     Game.BAKERS: (),
 }
 
@@ -134,10 +133,9 @@ class Solver:
         tree, digs = self._tree, self._digs
         bound = homeward + starting_bound(digs, tree.puzzle)
         proving = effort == Effort.OPTIMAL
-        for gap, *shape, hasty in SHORT_BEAMS[self._game] + PROOF_BEAMS[self._game] * proving:
+        for gap, beam in SHORT_BEAMS[self._game] + PROOF_BEAMS[self._game] * proving:
             if win.moves - bound >= gap:
-                to_beat = win.moves - homeward
-                goal = find_short_win(tree, self._distance, digs, *shape, to_beat, False, hasty)
+                goal = find_short_win(tree, self._distance, digs, beam, win.moves - homeward)
                 win = self._replayed(layout, cells, goal) if goal >= 0 else win
         if proving and win.moves > bound:
             goal, least_cost = find_cheapest_win(tree, digs, win.moves - homeward)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.engine.board import BOARD, PUZZLE, Key, copy_board, key_of, reset, restore
-from toolkit.engine.intrinsics import prefetch, unsigned, widen
+from toolkit.engine.intrinsics import highest, prefetch, unsigned, widen
 from toolkit.engine.jit import Array, Record, aligned_zeros, inline, kernel, macro, record_type
 from toolkit.engine.moves import MAX_MOVES, NO_MOVE, advance, list_moves, without_cost
 
@@ -45,7 +45,7 @@ COUNTERS = record_type(
 
 MAX_PRIORITIES = 1 << 18
 RECENT_BOARDS = 512
-FIRST_SLOTS = 1024
+FEW_SLOTS = 1024
 
 
 class Tree(NamedTuple):
@@ -168,8 +168,11 @@ def _resize(tree: Tree, slots: int) -> None:
 
 
 @kernel
-def plant(tree: Tree, priorities: int, unparks: bool, hasty: bool) -> None:
-    """Forget every node, and queue the starting position after its forced moves."""
+def plant(tree: Tree, priorities: int, slots: int, unparks: bool, hasty: bool) -> None:
+    """Forget every node, and queue the starting position after its forced moves.
+
+    The table starts with about so many slots, and grows when it must.
+    """
     counters = tree.counters
     tree.puzzle.unparks, tree.puzzle.hasty = unparks, hasty
     counters.nodes = counters.first = 0
@@ -178,7 +181,7 @@ def plant(tree: Tree, priorities: int, unparks: bool, hasty: bool) -> None:
         tree.heads[priority] = NO_NODE
     for crowd in range(CROWDS):
         counters.crowds[crowd] = 0
-    _resize(tree, FIRST_SLOTS)
+    _resize(tree, min(1 << highest(slots), len(tree.slots)))
     board = tree.board
     reset(tree.puzzle, board)
     advance(tree.puzzle, board, NO_MOVE)

@@ -10,6 +10,7 @@ from toolkit.engine.network import SCORE_UNIT, prepare, score
 from toolkit.engine.tree import (
     CROWDS,
     EXHAUSTED,
+    FEW_SLOTS,
     GAVE_UP,
     NO_NODE,
     ROOT,
@@ -45,7 +46,7 @@ class Style(NamedTuple):
 def find_any_win(boxed: Tree, guides: Boxed, style: Style, seed: int) -> int:
     """The node of a win; GAVE_UP; or EXHAUSTED, by which a complete search proves a loss."""
     tree, guide = opened(boxed), guides[0]
-    plant(tree, PRIORITIES, True, style.hasty)
+    plant(tree, PRIORITIES, FEW_SLOTS, True, style.hasty)
     if tree.board.home == ALL_CARDS:
         return ROOT
     prepare(guide, tree.puzzle)

@@ -61,7 +61,11 @@ def measure(solver: "Solver", layout: "Boxed", cells: int, seed: int = 0) -> Sig
     casual, frugal, persistent = (
         _games(solver, layout, cells, player, seed) for player in (CASUAL, FRUGAL, PERSISTENT)
     )
-    effort = fmean(math.log2(1 + (n if won else PERSISTENT.patience)) for won, n in persistent)
+    # A lost game is also charged what the solver needs, so that very hard deals still differ.
+    surcharge = solver.solve(layout, cells, Effort.QUICK).states
+    effort = fmean(
+        math.log2(1 + n if won else PERSISTENT.patience + surcharge) for won, n in persistent
+    )
     terms = Terms(enough - cells, _log_odds_of_loss(casual), _log_odds_of_loss(frugal), effort)
     return Signals(enough if proved else None, fmean(won for won, _ in casual), terms)
 
