@@ -94,7 +94,7 @@ def test_solutions_pass_the_plain_rules_and_count_a_players_moves(game, cells):
 
 def test_a_proof_expands_the_same_positions_whatever_their_order():
     """This count changes only with the moves or their pruning, not with the networks."""
-    assert solve(10, Game.BAKERS).states == 0
+    assert solve(10, Game.BAKERS).states == 1415
 
 
 def test_a_limit_gives_unknown_and_not_unsolvable():

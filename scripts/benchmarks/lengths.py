@@ -54,10 +54,9 @@ def _beside(rows: pl.DataFrame, fewest: pl.DataFrame) -> pl.DataFrame:
 def _show_excess(bench: Bench, label: str, rows: pl.DataFrame, fewest: pl.DataFrame) -> None:
     rows = _beside(rows, fewest)
     moves, least = rows["moves"], rows["fewest"]
-    figure = (
-        f"{moves.mean():.2f} against {least.mean():.2f} ({moves.sum() / least.sum() - 1:+.2%}) on "
-        f"{rows.height} deals; {(moves == least).mean():.0%} fewest, worst {(moves / least).max() - 1:+.1%}"
-    )
+    means = f"{moves.mean():.2f} against {least.mean():.2f} ({moves.sum() / least.sum() - 1:+.2%})"
+    spread = f"{(moves == least).mean():.0%} fewest, worst {(moves / least).max() - 1:+.1%}"
+    figure = f"{means} on {rows.height} deals; {spread}"
     sound = ((rows["lower_bound"] <= least) & (least <= moves)).all()
     bench.check(f"{label}, moves", sound, figure)
 
