@@ -14,6 +14,7 @@ from benchmarks.bench import PEER, Bench
 SECTIONS = {
     "start": verdicts.start_up,
     "quick": verdicts.quick,
+    "workers": verdicts.workers,
     "cells": verdicts.few_cells,
     "million": verdicts.million,
     "short": lengths.short,

@@ -1,9 +1,11 @@
 """What the sections share: the reference results, fc-solve's times, and the stores."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 
 import polars as pl
 from benchmarks.measure import DEALS, Cost, measure
@@ -18,7 +20,7 @@ PEER_KILOBYTES = 6_000_000
 
 
 def show(label: str, figure: str) -> None:
-    print(f"  {label:<32}{figure}", flush=True)
+    print(f"  {label:<34}{figure}", flush=True)
 
 
 @dataclass
@@ -40,6 +42,14 @@ class Bench:
         seconds = timed * LAST_DEAL / PEER_BAKERS_DEALS
         show("fc-solve, Baker's Game", f"{seconds:.0f} s ({timed:.1f} s for 1-{PEER_BAKERS_DEALS})")
         return seconds
+
+    def peer_slowdown_in_pairs(self) -> float:
+        """How much more CPU time fc-solve takes beside a copy of itself. Virtual cores often share
+        a real one, and then any two busy processes are slowed like this."""
+        alone = self.peer_freecell
+        with ThreadPoolExecutor(2) as threads:
+            pair = threads.map(lambda _: _time_peer(LAST_DEAL, "-l", "cm"), range(2))
+        return fmean(pair) / alone
 
     def solve(self, store: str, *words: str | int, fresh: bool = True) -> Cost:
         """Time `solve-range`, with the engine compiled already."""

@@ -30,6 +30,11 @@ def quick(bench: Bench) -> None:
         ratio = f"{peer / cost.cpu_seconds:.1f} times as fast"
         show(game, f"{cost.cpu_seconds:.1f} s, {ratio}; largest worker {cost.worker_mb:.0f} MB")
         bench.check_verdicts("quick", game)
+
+
+def workers(bench: Bench) -> None:
+    print(f"Workers, Baker's Game at quick, 1-{DEALS_FOR_WORKERS}")
+    show("fc-solve beside a copy of itself", f"{bench.peer_slowdown_in_pairs():.2f} times its time")
     job = 1, DEALS_FOR_WORKERS, "--game", Game.BAKERS, *QUICK, "--jobs"
     one, two = (bench.solve("quick", *job, jobs).wall_seconds for jobs in (1, 2))
     show("two workers against one", f"{one / two:.2f} times as fast ({one:.0f} s, {two:.0f} s)")

@@ -24,7 +24,8 @@ every_variant = pytest.mark.parametrize(
 
 @cache
 def known_cases(game, cells):
-    positions = [small_position(seed, game, cells, 13 + seed % 14) for seed in range(SEEDS)]
+    sizes = range(13, 45 if cells == 0 else 27)  # without cells, a big position has few moves
+    positions = [small_position(n, game, cells, sizes[n % len(sizes)]) for n in range(SEEDS)]
     cases = [(position, fewest_moves(position, game)) for position in positions]
     return [case for case in cases if case[1] != TOO_BIG]
 

@@ -1,0 +1,86 @@
+"""The product as a whole: its wheel, its public names, its manual and its shell completion."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import click
+import pytest
+
+import toolkit
+from toolkit.cli import cli
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def run(*words, **options):
+    ran = subprocess.run([sys.executable, *words], capture_output=True, text=True, **options)
+    assert ran.returncode == 0, ran.stderr
+    return ran
+
+
+def test_the_wheel_runs_the_main_job_and_the_report_without_writing_to_its_folder(tmp_path):
+    run("-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=ROOT)
+    site, home = tmp_path / "site", tmp_path / "home"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    installed = sorted(site.rglob("*"))
+    assert site / "toolkit" / "py.typed" in installed
+    home.mkdir()
+    settings = {"PYTHONPATH": site, "PYTHONDONTWRITEBYTECODE": "1", "DEALS_CACHE": home / "cache"}
+    options = {"cwd": home, "env": os.environ | {name: str(to) for name, to in settings.items()}}
+
+    assert str(site) in run("-c", "import toolkit; print(toolkit.__file__)", **options).stdout
+    solved = run("-m", "toolkit", "solve-range", "1", "20", "--jobs", "2", **options)
+    assert solved.stderr.count("Compiling") == 1
+    assert "Compiling" not in run("-m", "toolkit", "report", **options).stderr
+    assert "FreeCell" in (home / "reports" / "report.html").read_text(encoding="utf-8")
+    assert sorted(site.rglob("*")) == installed
+
+
+@pytest.mark.parametrize("name", sorted(cli.commands))
+def test_the_manual_has_each_command_with_all_its_options(name):
+    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    (row,) = [line for line in page.splitlines() if re.match(rf"\| `{name}[ `]", line)]
+    shared = page[page.index("## Shared options") :]
+    for option in cli.commands[name].params:
+        if isinstance(option, click.Option):
+            assert re.search(rf"`{option.opts[0]}[ `]", row + shared), option.opts[0]
+    assert "Example" in cli.commands[name].help
+
+
+def test_the_manual_has_each_public_name():
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    for name in toolkit.__all__:
+        assert hasattr(toolkit, name)
+        assert re.search(rf"`{name}\b", page), name
+
+
+def test_the_examples_of_the_api_page_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8").replace("```", "")
+    examples = doctest.DocTestParser().get_doctest(page, {}, "api", None, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert (failed, tried) == (0, len(examples.examples))
+    assert tried
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("deals solve-", "solve-range"), ("deals solve 1 --effort o", "optimal"), ("deals stats --game b", "bakers")],
+)
+def test_shell_completion(typed, offered):
+    words = {"COMP_WORDS": typed, "COMP_CWORD": str(len(typed.split()) - 1)}
+    ran = run("-m", "toolkit", env=os.environ | words | {"_DEALS_COMPLETE": "bash_complete"})
+    assert ran.stdout == f"plain,{offered}\n"
