@@ -12,6 +12,7 @@ import click
 import pytest
 
 import toolkit
+from tests.batch.command import assert_refused, deals
 from toolkit.cli import cli
 
 ROOT = Path(__file__).parents[1]
@@ -78,9 +79,35 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("deals solve-", "solve-range"), ("deals solve 1 --effort o", "optimal"), ("deals stats --game b", "bakers")],
+    [
+        ("deals solve-", "solve-range"),
+        ("deals solve 1 --effort o", "optimal"),
+        ("deals stats --game b", "bakers"),
+    ],
 )
 def test_shell_completion(typed, offered):
     words = {"COMP_WORDS": typed, "COMP_CWORD": str(len(typed.split()) - 1)}
     ran = run("-m", "toolkit", env=os.environ | words | {"_DEALS_COMPLETE": "bash_complete"})
     assert ran.stdout == f"plain,{offered}\n"
+
+
+def test_the_api_takes_a_games_name_for_the_game():
+    solution = toolkit.solve(2, "bakers").solution
+    assert toolkit.verify_solution(toolkit.layout(2), "bakers", solution) == len(solution.split())
+    with pytest.raises(toolkit.DealsError):
+        toolkit.verify_solution(toolkit.layout(2), "bakers", toolkit.solve(2).solution)
+
+
+def test_the_api_refuses_a_range_that_skips_deals(tmp_path):
+    with pytest.raises(toolkit.InputError, match="step of 1"):
+        toolkit.Store(tmp_path).solutions(deals=range(1, 100, 2))
+
+
+def test_closed_standard_input_reads_as_empty(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert_refused(deals("show", "--board", "-"), 2, "Error")
+
+
+def test_stats_does_not_write_text_under_a_spreadsheets_name(tmp_path):
+    ran = deals("stats", "--format", "csv", "--out", tmp_path / "s.xlsx", "--store", tmp_path / "s")
+    assert_refused(ran, 2, "--format")

@@ -50,6 +50,9 @@ class Limits:
             raise InputError(f"the limits must allow at least 1 state and {MIN_MEMORY} MB")
 
 
+DEFAULT_LIMITS = Limits()
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
     """A row of `solutions`. `deal` is None for a position that was given card by card."""

@@ -1,16 +1,20 @@
 """Verdicts and solutions. Numba is loaded at the first call, not on import."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, fields
 from functools import cache
+from typing import TYPE_CHECKING, TypeVar
 
 from toolkit.game.numbering import check_deal
 from toolkit.game.position import Position
 from toolkit.game.variants import DEFAULT_CELLS, Game, check_cells
-from toolkit.results import MIN_MEMORY, Columns, Effort, Limits, Result
+from toolkit.results import DEFAULT_LIMITS, MIN_MEMORY, Columns, Effort, Limits, Result
 
-_DEFAULT_LIMITS = Limits()
+if TYPE_CHECKING:
+    from toolkit.engine.solver import Solver
+
+Answer = TypeVar("Answer")
 
 
 def solve(
@@ -19,11 +23,10 @@ def solve(
     *,
     cells: int = DEFAULT_CELLS,
     effort: Effort = Effort.SHORT,
-    limits: Limits = _DEFAULT_LIMITS,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Result:
     """Solve a numbered deal with that many cells, or a position with the cells that it has."""
     from toolkit.engine.layouts import deal_layouts, pack_position
-    from toolkit.engine.solver import Solver
 
     game, effort = Game(game), Effort(effort)
     load_engine()
@@ -31,13 +34,7 @@ def solve(
         deal, cells, layout = None, check_cells(len(start.cells)), pack_position(start)
     else:
         deal, cells, layout = start, check_cells(cells), deal_layouts([check_deal(start)])[0]
-    solver = Solver(game, limits)
-    # Compiled code hears no Ctrl-C, so this thread stays out of it.
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            outcome = thread.submit(solver.solve, layout, cells, effort).result()
-        finally:
-            solver.abandon()
+    outcome = with_solver(game, limits, lambda solver: solver.solve(layout, cells, effort))
     return Result(game, cells, deal, effort=effort, **asdict(outcome), **asdict(limits))
 
 
@@ -57,6 +54,18 @@ def solve_deals(
     found["status"] = list(map(str, found["status"]))
     asked = {"game": str(game), "cells": cells, "effort": str(effort), **asdict(limits)}
     return {"deal": list(deals)} | found | {name: [asked[name]] * len(deals) for name in asked}
+
+
+def with_solver(game: Game, limits: Limits, work: Callable[["Solver"], Answer]) -> Answer:
+    """Do the work in another thread, since compiled code would not hear Ctrl-C in this one."""
+    from toolkit.engine.solver import Solver
+
+    solver = Solver(game, limits)
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(work, solver).result()
+        finally:
+            solver.abandon()
 
 
 @cache

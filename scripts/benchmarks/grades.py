@@ -39,7 +39,9 @@ def _compare_with_people(bench: Bench, grades: pl.DataFrame) -> None:
     known = grades.join(bench.table("freecell-min-cells"), on="deal", suffix="_known")
     differ = known.filter(pl.col("min_cells") != pl.col("min_cells_known")).height
     figure = f"{differ} differ from Pringle's, {known['min_cells'].null_count()} null"
-    bench.check("freecell, min_cells", differ == 0, figure)
+    bench.check(
+        "freecell, min_cells", differ == 0 and known["min_cells"].is_null().mean() <= 0.001, figure
+    )
     hard, easy, unlisted = (
         grades.filter(pl.col("deal").is_in(deals))["difficulty"].to_numpy()
         for deals in keller_deals(bench.reference, LAST_DEAL, seed=0)

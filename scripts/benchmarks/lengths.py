@@ -67,4 +67,4 @@ def _check_proofs(bench: Bench, store: str, game: Game) -> None:
     equal = int((rows["moves"] == rows["fewest"]).sum())
     proved = f"{solved['optimal'].sum()} of {solved.height} proved"
     figure = f"{proved}; {equal} of {rows.height} equal the reference"
-    bench.check(f"{game}, proofs", equal == rows.height, figure)
+    bench.check(f"{game}, proofs", solved["optimal"].all() and equal == rows.height, figure)

@@ -49,7 +49,9 @@ def few_cells(bench: Bench) -> None:
         differ = decided.filter((pl.col("status") == "solved") != (pl.col("min_cells") <= cells))
         counts = f"{differ.height} differ, {rows.height - decided.height} unknown"
         figure = f"{counts}; {cost.cpu_seconds:.0f} s, largest worker {cost.worker_mb:.0f} MB"
-        bench.check(f"{cells} cells", differ.is_empty(), figure)
+        bench.check(
+            f"{cells} cells", differ.is_empty() and decided.height >= 0.999 * rows.height, figure
+        )
 
 
 def million(bench: Bench) -> None:

@@ -29,6 +29,9 @@ ROOMY = Limits(DEFAULT_MAX_STATES * 2, DEFAULT_MAX_MEMORY * 2)
         (unknown(1), "quick", Limits(100), False),
         (unknown(1), "quick", Limits(101), True),
         (unknown(1), "short", Limits(99), False),
+        (unknown(1), "short", Limits(100), False),
+        (unknown(1), "quick", Limits(99, ROOMY.max_memory), False),
+        (solved(1, effort="optimal", max_states=500), "short", Limits(), False),
         (unknown(1, effort="optimal"), "quick", Limits(), True),
     ],
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Self
 
+from toolkit.errors import InputError
 from toolkit.game.variants import DEFAULT_CELLS, Game
 from toolkit.game.wording import counted
 
@@ -63,3 +64,8 @@ def blocks_covering(deals: range, games: Iterable[Game], cells: Iterable[int]) -
     for index in range((deals[0] - 1) // BLOCK_SIZE, (deals[-1] - 1) // BLOCK_SIZE + 1):
         for game, cell_count in variants:
             yield Block(game, cell_count, index)
+
+
+def check_unbroken(deals: range | None) -> None:
+    if deals is not None and deals.step != 1:
+        raise InputError(f"{deals} skips deals: a range must have a step of 1")

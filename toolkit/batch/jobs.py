@@ -5,7 +5,7 @@ Workers import the caller's main module, so a script needs `if __name__ == "__ma
 
 from collections.abc import Collection
 
-from toolkit.batch.blocks import Block, blocks_covering
+from toolkit.batch.blocks import Block, blocks_covering, check_unbroken
 from toolkit.batch.cluster import Cluster
 from toolkit.batch.driver import Work, Workers
 from toolkit.batch.pending import to_grade, to_solve
@@ -14,12 +14,9 @@ from toolkit.batch.runner import Plan, Run, count_planned, planned_work, run_int
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
 from toolkit.batch.tasks import GradeSolved, Solve, SolveAndGrade
-from toolkit.errors import InputError
 from toolkit.game.numbering import check_range
 from toolkit.game.variants import DEFAULT_CELLS, Game, check_cells
-from toolkit.results import Effort, Limits
-
-_DEFAULT_LIMITS = Limits()
+from toolkit.results import DEFAULT_LIMITS, Effort, Limits
 
 
 def solve_range(
@@ -29,7 +26,7 @@ def solve_range(
     cells: Collection[int] = (DEFAULT_CELLS,),
     *,
     effort: Effort = Effort.SHORT,
-    limits: Limits = _DEFAULT_LIMITS,
+    limits: Limits = DEFAULT_LIMITS,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Run:
@@ -93,11 +90,10 @@ def _run_range(
     jobs: int | None,
     scheduler: str | None,
 ) -> Run:
-    if deals.step != 1:
-        raise InputError(f"{deals} skips deals: a range must have a step of 1")
+    check_unbroken(deals)
     check_range(deals.start, deals.stop - 1)
-    games = [Game(game) for game in dict.fromkeys(games)]
-    cells = [check_cells(count) for count in dict.fromkeys(cells)]
+    games = [Game(game) for game in dict.fromkeys(games or Game)]
+    cells = [check_cells(count) for count in dict.fromkeys(cells or [DEFAULT_CELLS])]
     store.prepare()
     # Only stored blocks are counted one by one, so that the widest range starts at once.
     counts = count_planned(store.blocks(Table.SOLUTIONS, games, cells, deals), plan)

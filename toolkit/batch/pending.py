@@ -24,18 +24,24 @@ REACHED_LIMIT = ~IS_PROVED & (
 
 
 def could_improve(effort: Effort, limits: Limits) -> pl.Expr:
-    """The rows that a search with this effort and these limits might make better."""
-    more_effort = list(Effort).index(effort) > EFFORT_RANK
-    more_room = (pl.col("max_states") < limits.max_states) | (
-        pl.col("max_memory") < limits.max_memory
+    """The rows that a search with this effort and these limits might make better.
+
+    Its record must also outrank the stored one (see `precedence`), or every run would repeat it.
+    """
+    rank = list(Effort).index(effort)
+    states, memory = pl.col("max_states"), pl.col("max_memory")
+    more_room = (states < limits.max_states) | (
+        (states == limits.max_states) & (memory < limits.max_memory)
     )
-    less_room = (pl.col("max_states") > limits.max_states) | (
-        pl.col("max_memory") > limits.max_memory
+    # The search for a verdict is the same at every effort.
+    return (
+        pl.when(IS_UNKNOWN)
+        .then(more_room)
+        .otherwise(
+            ~IS_PROVED
+            & ((rank > EFFORT_RANK) | ((rank == EFFORT_RANK) & more_room & REACHED_LIMIT))
+        )
     )
-    hopeless = IS_PROVED | (IS_UNKNOWN & less_room)
-    # A quick search wants no more than a verdict.
-    cut_short = IS_UNKNOWN if effort is Effort.QUICK else REACHED_LIMIT
-    return (more_effort & ~hopeless) | (more_room & cut_short)
 
 
 def to_solve(

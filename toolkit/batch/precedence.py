@@ -66,7 +66,7 @@ def _best_solutions(rows: pl.DataFrame) -> pl.DataFrame:
     attempts = strongest_first.unique("deal", keep="first").select("deal", *_ATTEMPT_COLUMNS)
     return (
         strongest_first.with_columns(pl.col("lower_bound", "optimal").max().over("deal"))
-        .sort("moves", nulls_last=True, maintain_order=True)
+        .sort("moves", "player_moves", "solution", nulls_last=True)
         .unique("deal", keep="first")
         .update(attempts, on="deal")
         .with_columns(

@@ -18,7 +18,7 @@ from tempfile import TemporaryFile
 import polars as pl
 from filelock import FileLock, Timeout
 
-from toolkit.batch.blocks import BLOCK_SIZE, Block
+from toolkit.batch.blocks import BLOCK_SIZE, Block, check_unbroken
 from toolkit.batch.precedence import best_rows
 from toolkit.batch.schema import FORMAT_VERSION, Table
 from toolkit.errors import DealsError, InputError
@@ -75,6 +75,7 @@ class Store:
         deals: range | None = None,
     ) -> list[Block]:
         """The blocks that hold rows, in order. Raises if any file of the table is unsound."""
+        check_unbroken(deals)
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"the store {self.path} is a file: --store takes a folder")
         with self._reporting("read"):

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import io
+import signal
 import sys
 from collections import UserDict
 from contextlib import suppress
@@ -56,6 +58,9 @@ def main() -> NoReturn:
     # Importing polars or Numba makes many objects, and searching them for garbage finds none.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    # A batch system ends a job with SIGTERM, which should keep finished work as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # closed input reads as empty
     try:
         sys.exit(cli.main(prog_name="deals", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

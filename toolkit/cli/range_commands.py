@@ -1,6 +1,5 @@
 """Commands that fill the store for a range of deals."""
 
-import signal
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -139,16 +138,12 @@ def _explain(deal: int, games: tuple[Game, ...], cells: tuple[int, ...]) -> None
 
 
 def _run_to_end(job: Callable[[], "Run"]) -> "Run":
-    # A batch system ends a job with SIGTERM, which should keep finished work as Ctrl-C does.
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     started = time.monotonic()
     try:
         run = job()
     except KeyboardInterrupt:
         click.echo("Interrupted. Finished deals are stored; the same command resumes.", err=True)
         raise
-    finally:
-        signal.signal(signal.SIGTERM, usual)
     if run.finished:
         seconds = time.monotonic() - started
         click.echo(f"Finished {counted(run.finished, 'deal')} in {seconds:,.1f} s.", err=True)

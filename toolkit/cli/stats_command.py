@@ -66,6 +66,9 @@ def stats(
     else:
         selection.check_destination(out)
         suffixes = dict.fromkeys([*_FORMAT_OF_SUFFIX, *TABLE_SUFFIXES])
+        suffix = out.suffix.lower()
+        if text_format and suffix in TABLE_SUFFIXES and suffix not in _FORMAT_OF_SUFFIX:
+            raise click.UsageError(f"a {suffix} file has a format of its own: leave out --format")
         text_format = text_format or _FORMAT_OF_SUFFIX.get(check_suffix(out, suffixes))
     records, tables = _chosen(Study(selection), by_effort, by_cells, paired)
     if out is None:

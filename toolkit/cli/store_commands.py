@@ -90,7 +90,7 @@ def merge(sources: tuple[Path, ...], store: Path) -> None:
 
 
 def verify_store(
-    store: Path, games: Collection[Game], cells: Collection[int], jobs: int | None = None
+    store: Path, games: Collection[Game], cells: Collection[int], jobs: int | None
 ) -> None:
     """Replay the store with the plain rules and print the outcome. No games or cells means all."""
     from toolkit.batch.blocks import deal_name

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from toolkit.cli.options import CELLS, GAME, TAKES_DEALS, store_option
+from toolkit.cli.options import CELLS, GAME, TAKES_DEALS, jobs_option, store_option
 from toolkit.cli.start import INPUT_FILE, Start, board_option, deal_argument, orientation_option
 from toolkit.cli.store_commands import verify_store
 from toolkit.game.boards import Orientation
@@ -43,6 +43,7 @@ from toolkit.game.wording import counted
     multiple=True,
     help="Free cells.  [default: 4; for a store, all that it holds]",
 )
+@jobs_option
 @store_option
 def verify(
     deal: int | None,
@@ -52,6 +53,7 @@ def verify(
     auto_home: bool,
     games: tuple[Game, ...],
     cells: tuple[int, ...],
+    jobs: int | None,
     store: Path,
 ) -> None:
     """Check one solution of a deal or a board, or else replay the whole store.
@@ -65,7 +67,7 @@ def verify(
       deals verify --game bakers
     """
     if deal is None and board is None and solution is None:
-        verify_store(store, games, cells)
+        verify_store(store, games, cells, jobs)
         return
     if solution is None:
         raise click.UsageError("give the moves to check with --solution FILE")

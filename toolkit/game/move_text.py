@@ -4,14 +4,13 @@ import re
 
 from toolkit.errors import InputError
 from toolkit.game.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
-from toolkit.game.typed_text import plain_lines
+from toolkit.game.typed_text import COMMENT, plain_lines
 from toolkit.game.wording import quoted
 
 _PLACE = f"[{COLUMN_NAMES}{CELL_NAMES}{HOME}]"
 _MOVE = re.compile(f"({HOME}[cdhs](?=[{COLUMN_NAMES}])|{_PLACE})({_PLACE})(?:v([1-9a-f]))?")
 _MOVES = re.compile(f"(?:{_MOVE.pattern})++")
 
-_COMMENT = re.compile(r"#.*|//.*")
 _LABEL = re.compile(r"^\W*(?:solution|moves?)\b[a-z ]*:")
 _STEP_NUMBER = re.compile(r"(?<!\S)\d+[.):](?=\s+\S|\S\S)")
 _DESCRIBED_STEP = re.compile(r"\s*\d+\. +(\S+) .* from ")  # a line of `deals solve`
@@ -30,7 +29,7 @@ def parse_moves(text: str) -> list[Move]:
 
     Raises InputError, naming the line, for anything else.
     """
-    lines = [_COMMENT.sub("", line).lower() for line in plain_lines(text)]
+    lines = [COMMENT.sub("", line).lower() for line in plain_lines(text)]
     if spelled_out := [match for line in lines if (match := _FC_SOLVE_MOVE.fullmatch(line))]:
         return list(map(_fc_solve_move, spelled_out))
     numbered = [

@@ -15,9 +15,7 @@ class Play:
     def __init__(self, start: Position, game: Game, after: str = "") -> None:
         self.start = start
         self.game = game
-        self.turns = follow(start, game, after)
-        self._unwritten = [step.move.source for step in self.turns[-1].steps if step.automatic]
-        self._writes_home = False
+        self.restart(after)
 
     @property
     def position(self) -> Position:
@@ -46,9 +44,10 @@ class Play:
         self.turns.pop()
         self._unwritten = []
 
-    def restart(self) -> None:
-        self.turns = follow(self.start, self.game, "")
-        self._unwritten = []
+    def restart(self, after: str = "") -> None:
+        self.turns = follow(self.start, self.game, after)
+        self._unwritten = [step.move.source for step in self.turns[-1].steps if step.automatic]
+        self._writes_home = False
 
     def moves(self) -> str:
         """The moves so far, written so that `after` leads to the same position."""

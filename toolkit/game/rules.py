@@ -59,7 +59,7 @@ class Table:
     nothing."""
 
     def __init__(self, position: Position, game: Game) -> None:
-        self.game = game
+        self.game = Game(game)
         self.columns = [list(column) for column in position.columns]
         self.cells = list(position.cells)
         self.foundations = list(position.foundations)

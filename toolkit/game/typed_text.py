@@ -8,6 +8,7 @@ from pathlib import Path
 from toolkit.errors import InputError
 
 MAX_BYTES = 64 * 1024
+COMMENT = re.compile(r"#.*|//.*")
 STANDARD_INPUT = Path("-")
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]

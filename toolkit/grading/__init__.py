@@ -37,12 +37,13 @@ def grade_deals(deals: Sequence[int], game: Game, cells: int) -> Columns:
 
 def measure_deals(deals: Sequence[int], game: Game, cells: int, seed: int = 0) -> list[Signals]:
     from toolkit.engine.layouts import deal_layouts
-    from toolkit.engine.solver import Solver
 
     solving.load_engine()
-    solver = Solver(game, LIMITS)
+    check_cells(cells)
     layouts = deal_layouts([check_deal(deal) for deal in deals])
-    return [measure(solver, layout, check_cells(cells), seed) for layout in layouts]
+    return solving.with_solver(
+        game, LIMITS, lambda solver: [measure(solver, each, cells, seed) for each in layouts]
+    )
 
 
 @cache

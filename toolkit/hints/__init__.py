@@ -11,7 +11,7 @@ from toolkit.game.rules import Step, Table
 from toolkit.game.variants import DEFAULT_CELLS, Game
 from toolkit.hints.reasons import explain_loss, explain_route
 from toolkit.hints.routes import Router
-from toolkit.results import Effort, Limits, Status
+from toolkit.results import DEFAULT_LIMITS, Effort, Limits, Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ def hint(
     cells: int = DEFAULT_CELLS,
     after: str = "",
     effort: Effort = Effort.SHORT,
-    limits: Limits = Limits(),  # noqa: B008 (frozen)
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Hint:
     """The hint for a deal or a position (which has its own cells), after the moves `after`.
 

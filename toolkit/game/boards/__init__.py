@@ -8,12 +8,11 @@ from toolkit.game.boards.solvitaire import parse_json
 from toolkit.game.boards.text import parse_text
 from toolkit.game.boards.writing import BoardFormat, write_board
 from toolkit.game.position import Position
-from toolkit.game.typed_text import plain_lines, read_text
+from toolkit.game.typed_text import COMMENT, plain_lines, read_text
 
 __all__ = ["BoardFormat", "Orientation", "parse_board", "read_board", "write_board"]
 
 _OPENS_JSON = re.compile(r"\s*(\{|\[\s*(\[|\{|$))")
-_COMMENT = re.compile(r"#.*|//.*")
 _NUMBER_SIGN = re.compile(r"(?<=[a-z] )#(?=\d ?:)")  # as in "Column #1:"
 
 
@@ -25,7 +24,7 @@ def parse_board(
     `cells` defaults to the number that the board states, else to four. `orientation` is needed
     only where the lines could be either rows or columns.
     """
-    lines = [_COMMENT.sub("#", _NUMBER_SIGN.sub("", line)) for line in plain_lines(text)]
+    lines = [COMMENT.sub("#", _NUMBER_SIGN.sub("", line)) for line in plain_lines(text)]
     for title_lines, line in enumerate(lines):
         if _OPENS_JSON.match(line):
             # A title is blanked rather than dropped, so that errors name the right line.
