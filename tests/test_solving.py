@@ -92,6 +92,13 @@ def test_solutions_pass_the_plain_rules_and_count_a_players_moves(game, cells):
             assert counted == sum(not s.automatic for s in player_steps(start, game, solution))
 
 
+def test_short_is_proved_near_the_fewest_moves_in_bakers_game():
+    rows = solve_many(range(1, 301), Game.BAKERS, effort=Effort.SHORT)
+    pairs = [pair for pair in zip(rows["moves"], rows["lower_bound"], strict=True) if pair[0]]
+    assert len(pairs) > 200
+    assert all(moves <= min(bound + 8, bound * 1.12) for moves, bound in pairs)
+
+
 def test_a_proof_expands_the_same_positions_whatever_their_order():
     """This count changes only with the moves or their pruning, not with the networks."""
     assert solve(10, Game.BAKERS).states == 1415

@@ -10,7 +10,7 @@ from toolkit.analysis.stats import verdict_record
 QUICK = "--effort", "quick"
 MILLION = 1_000_000
 # Enough for one worker to take half a minute.
-DEALS_FOR_WORKERS = 64_000
+DEALS_FOR_WORKERS = 128_000
 PUBLISHED_BAKERS_RATE = 0.75053  # Blake and Gent
 
 

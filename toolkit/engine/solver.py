@@ -1,5 +1,6 @@
 """The efforts: which searches run on a layout, and in what order."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ SHORT_BEAMS = {
     Game.BAKERS: (
         (1, Beam(48, 3, hasty=False)),
         (22, Beam(192, 16, hasty=False)),
-        (32, Beam(1024, 64, hasty=False)),
+        (40, Beam(512, 16, hasty=False)),
     ),
 }
 # Each move too many in the win to beat can triple the work of a proof.
@@ -49,6 +50,11 @@ PROOF_BEAMS = {
     ),
     Game.BAKERS: (),
 }
+
+# In Baker's Game a beam can miss by far, but a proof is cheap: `short` may be this far from the
+# fewest moves, and never more than 12%.
+BAKERS_SLACK = 8
+TOLERANCE = 1.12
 
 
 @dataclass(slots=True)
@@ -137,8 +143,11 @@ class Solver:
             if win.moves - bound >= gap:
                 goal = find_short_win(tree, self._distance, digs, beam, win.moves - homeward)
                 win = self._replayed(layout, cells, goal) if goal >= 0 else win
-        if proving and win.moves > bound:
-            goal, least_cost = find_cheapest_win(tree, digs, win.moves - homeward)
+        to_beat = win.moves if proving else 0
+        if self._by_suit and not proving:
+            to_beat = max(win.moves - BAKERS_SLACK, math.ceil(win.moves / TOLERANCE))
+        if to_beat > bound:
+            goal, least_cost = find_cheapest_win(tree, digs, to_beat - homeward)
             win = self._replayed(layout, cells, goal) if goal >= 0 else win
             bound = max(bound, homeward + least_cost)
         return win, bound

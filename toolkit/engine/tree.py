@@ -68,9 +68,7 @@ def capacity_of(memory: int) -> int:
     return max(min(slots // 2 - 1, (memory - 4 * slots) // NODE.itemsize) for slots in tables)
 
 
-def new_tree(
-    capacity: int,
-) -> Tree:
+def new_tree(capacity: int) -> Tree:
     """The system commits memory for the nodes only as a search reaches them."""
     return Tree(
         aligned_zeros(1, PUZZLE),
