@@ -15,6 +15,8 @@ class Play:
     def __init__(self, start: Position, game: Game, after: str = "") -> None:
         self.start = start
         self.game = game
+        self._unwritten: list[Place] = []
+        self._writes_home = False
         self.restart(after)
 
     @property
