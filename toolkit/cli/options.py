@@ -6,16 +6,25 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from toolkit.game.numbering import parse_deal
 from toolkit.game.variants import DEFAULT_CELLS, MAX_CELLS, Game, parse_game
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, MIN_MEMORY, Effort
 
+
+class _GameType(click.types.FuncParamType):  # type: ignore[type-arg]
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return [CompletionItem(game.value) for game in Game if game.startswith(incomplete)]
+
+
 # For commands that take deal numbers, so that -1 is a bad deal and not an unknown option.
 TAKES_DEALS = {"ignore_unknown_options": True}
 
 DEAL: click.ParamType[int] = click.types.FuncParamType(lambda value: parse_deal(str(value)))
-GAME = click.types.FuncParamType(parse_game)
+GAME = _GameType(parse_game)
 CELLS = click.IntRange(0, MAX_CELLS)
 
 
