@@ -92,6 +92,10 @@ def test_solutions_pass_the_plain_rules_and_count_a_players_moves(game, cells):
             assert counted == sum(not s.automatic for s in player_steps(start, game, solution))
 
 
+def test_a_deal_that_defeats_the_narrow_beams_gets_a_wide_one():
+    assert solve(31465).moves < 115  # they alone leave it at 166
+
+
 def test_short_is_proved_near_the_fewest_moves_in_bakers_game():
     rows = solve_many(range(1, 301), Game.BAKERS, effort=Effort.SHORT)
     pairs = [pair for pair in zip(rows["moves"], rows["lower_bound"], strict=True) if pair[0]]

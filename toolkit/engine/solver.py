@@ -35,6 +35,7 @@ SHORT_BEAMS = {
         (7, Beam(88, 3, hasty=True)),
         (19, Beam(256, 4, hasty=True)),
         (25, Beam(1024, 32, hasty=False)),
+        (35, Beam(8192, 256, hasty=False)),
     ),
     Game.BAKERS: (
         (1, Beam(48, 3, hasty=False)),
