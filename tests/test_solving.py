@@ -56,6 +56,12 @@ def test_verdicts_with_few_cells(cells):
     assert rows["status"] == expected
 
 
+@pytest.mark.parametrize(("deal", "cells"), [(1568, 1), (8559, 1), (3129, 2)])
+def test_a_dead_end_of_millions_of_positions_is_proved_in_far_fewer(deal, cells):
+    result = solve(deal, cells=cells, effort=Effort.QUICK, limits=Limits(max_states=2_000_000))
+    assert result.status == Status.UNSOLVABLE
+
+
 @pytest.mark.parametrize("effort", Effort)
 def test_a_deal_that_needs_no_cell(effort):
     result = solve(164, cells=0, effort=effort)

@@ -6,17 +6,19 @@ import numpy as np
 import pytest
 
 from tests.engine.naive import LOST, TOO_BIG, UNLIMITED, fewest_moves, small_position
-from toolkit import Effort, Game, Status, solve
+from toolkit import Effort, Game, Status, layout, solve
 from toolkit.engine.board import set_up
 from toolkit.engine.bounds import DIGS, starting_bound
+from toolkit.engine.dead_ends import DEAD_ENDS
 from toolkit.engine.layouts import pack_position
 from toolkit.engine.network import new_network, stored_weights
 from toolkit.engine.proof import find_cheapest_win
-from toolkit.engine.tree import EXHAUSTED, new_tree
+from toolkit.engine.tree import EXHAUSTED, GAVE_UP, new_tree
 from toolkit.engine.verdict import Style, find_any_win
 from toolkit.game.notation import count_player_moves, replay
 
 SEEDS = 70
+FLOODING = Style(first_flood=1)
 every_variant = pytest.mark.parametrize(
     ("game", "cells"), [(game, cells) for game in Game for cells in (0, 1, 2, 4)]
 )
@@ -38,6 +40,16 @@ def planted(position, game):
     return tree, digs, homeward, homeward + starting_bound(digs, tree.puzzle)
 
 
+def verdict(position, game, style):
+    """Whether it is lost, and the positions that were stored."""
+    tree, guide = new_tree(4_000_000), new_network(stored_weights(f"{game}-guide"))
+    tree.counters["max_expanded"] = 10**9
+    set_up(tree.puzzle, pack_position(position), game == Game.BAKERS, len(position.cells))
+    goal = find_any_win(tree, guide, np.zeros(1, DEAD_ENDS), style, 0)
+    assert goal != GAVE_UP
+    return goal == EXHAUSTED, tree.counters["nodes"][0]
+
+
 @pytest.mark.parametrize("game", Game)
 def test_the_cases_are_many_and_include_hard_ones(game):
     cases = [case for cells in (0, 1, 2, 4) for case in known_cases(game, cells)]
@@ -48,10 +60,27 @@ def test_the_cases_are_many_and_include_hard_ones(game):
 
 @every_variant
 def test_the_complete_search_has_the_naive_verdict(game, cells):
-    guide = new_network(stored_weights(f"{game}-guide"))
     for position, fewest in known_cases(game, cells):
-        goal = find_any_win(planted(position, game)[0], guide, Style(), 0)
-        assert (goal == EXHAUSTED) == (fewest == LOST), position
+        assert verdict(position, game, Style())[0] == (fewest == LOST), position
+
+
+@pytest.mark.parametrize("cells", [0, 1, 2, 4])
+def test_floods_from_the_first_move_leave_the_naive_verdict(cells):
+    for position, fewest in known_cases(Game.FREECELL, cells):
+        assert verdict(position, Game.FREECELL, FLOODING)[0] == (fewest == LOST), position
+
+
+@pytest.mark.parametrize(("cells", "deals"), [(0, 600), (1, 150), (2, 150)])
+def test_floods_lose_no_whole_deal_that_the_plain_search_wins(cells, deals):
+    """Whole deals have the long runs on twins that small positions lack."""
+    starts = [layout(deal, cells) for deal in range(1, deals + 1)]
+    plain, flooded = (
+        [verdict(start, Game.FREECELL, style) for start in starts] for style in (Style(), FLOODING)
+    )
+    assert [lost for lost, _ in flooded] == [lost for lost, _ in plain]
+    assert 0 < sum(lost for lost, _ in plain) < deals
+    # The floods must have done the work, for this to say anything of them.
+    assert sum(n for lost, n in flooded if lost) < sum(n for lost, n in plain if lost) / 2
 
 
 @every_variant

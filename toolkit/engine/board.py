@@ -56,6 +56,7 @@ PUZZLE = record_type(
     ("hasty", np.bool_),
     ("piles", np.int64, COLUMNS),
     ("beneath", np.int64, DECK),
+    ("uncovers", np.int64, DECK),  # for a break, the cards beneath it and beneath no other break
     ("stub_cards", np.int64, STUBS),
     ("stub_blocks", np.int64, STUBS),  # the cards that would lie above a lower one of their suit
     ("stub_top", np.uint8, STUBS),
@@ -223,14 +224,14 @@ def _set_up_column(puzzle: Record, layout: Record, column: int) -> None:
     stub = STUBS_PER_COLUMN * column
     puzzle.stub_cards[stub] = puzzle.stub_blocks[stub] = 0
     puzzle.stub_top[stub] = below = NO_CARD
-    cards = blocks = 0
+    cards = blocks = buried = 0
     height = widen(layout.heights[column])
     for row in range(height):
         card = widen(layout.piles[column, row])
         bit = 1 << card
         board.depth[card] = height - 1 - row
         board.column[card] = column
-        puzzle.beneath[card] = cards
+        puzzle.beneath[card], puzzle.uncovers[card] = cards, 0
         puzzle.blocking |= bit & blocks
         cards |= bit
         blocks |= higher_in_suit(card)
@@ -240,6 +241,7 @@ def _set_up_column(puzzle: Record, layout: Record, column: int) -> None:
             board.stacked |= bit
             board.odd |= (below & 1) << card
         else:
+            puzzle.uncovers[card], buried = puzzle.beneath[card] & ~buried, puzzle.beneath[card]
             stub += 1
             puzzle.stub_cards[stub] = cards
             puzzle.stub_blocks[stub] = blocks

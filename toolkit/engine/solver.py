@@ -9,6 +9,7 @@ import numpy as np
 from toolkit.engine.beam import Beam, find_short_win
 from toolkit.engine.board import set_up
 from toolkit.engine.bounds import DIGS, starting_bound
+from toolkit.engine.dead_ends import DEAD_ENDS, FIRST_FLOOD
 from toolkit.engine.jit import Boxed
 from toolkit.engine.layouts import LAYOUT
 from toolkit.engine.network import new_network, stored_weights
@@ -24,7 +25,8 @@ from toolkit.results import Effort, Limits, Status
 # What Python, Numba and the engine's fixed tables may take of a process's memory.
 RESERVED_MEGABYTES = 250
 
-COMPLETE, HASTY = Style(), Style(hasty=True)
+COMPLETE = {Game.FREECELL: Style(first_flood=FIRST_FLOOD), Game.BAKERS: Style()}
+HASTY = Style(hasty=True)
 HASTY_STATES = 100
 
 
@@ -88,6 +90,7 @@ class Solver:
             raise DealsError(f"cannot reserve {limits.max_memory} MB: lower --max-memory") from None
         self._guide = new_network(stored_weights(f"{game}-guide"))
         self._distance = new_network(stored_weights(f"{game}-distance"))
+        self._dead_ends = np.zeros(1, DEAD_ENDS)
         self._digs = np.zeros(1, DIGS)
         self._transcript = np.empty(1, TRANSCRIPT)
         self._scratch = np.zeros(2, LAYOUT)
@@ -97,11 +100,11 @@ class Solver:
         self._max_expanded = self._tree.counters["max_expanded"]
 
     def solve(self, layout: Boxed, cells: int, effort: Effort) -> Outcome:
-        homeward, blockers = self._start(layout, cells, min(HASTY_STATES, self._max_states))
-        goal = find_any_win(self._tree, self._guide, HASTY, 0) if self._haste_pays else GAVE_UP
+        homeward, blockers = self._start(layout, cells, HASTY_STATES)
+        goal = self._any_win(HASTY) if self._haste_pays else GAVE_UP
         self._max_expanded[0] = min(self._max_states, 2**62)
         if goal < 0:
-            goal = find_any_win(self._tree, self._guide, COMPLETE, 0)
+            goal = self._any_win(COMPLETE[self._game])
         if goal < 0:
             status = Status.UNSOLVABLE if goal == EXHAUSTED else Status.UNKNOWN
             return Outcome(status, states=self._states)
@@ -118,7 +121,7 @@ class Solver:
         style, games = Style(self._haste_pays, noise, lookahead), []
         for seed in seeds:
             self._expanded[0] = 0
-            games.append((find_any_win(self._tree, self._guide, style, seed) >= 0, self._states))
+            games.append((self._any_win(style, seed) >= 0, self._states))
         return games
 
     def abandon(self) -> None:
@@ -130,8 +133,11 @@ class Solver:
         return int(self._expanded[0])
 
     def _start(self, layout: Boxed, cells: int, max_states: int) -> tuple[int, int]:
-        self._expanded[0], self._max_expanded[0] = 0, max_states
+        self._expanded[0], self._max_expanded[0] = 0, min(max_states, self._max_states)
         return set_up(self._tree.puzzle, layout, self._by_suit, cells)
+
+    def _any_win(self, style: Style, seed: int = 0) -> int:
+        return find_any_win(self._tree, self._guide, self._dead_ends, style, seed)
 
     def _improved(
         self, layout: Boxed, cells: int, win: _Win, homeward: int, effort: Effort

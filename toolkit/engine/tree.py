@@ -139,18 +139,40 @@ def dequeue(tree: Tree) -> int:
 
 
 @inline
-def add(tree: Tree, board: Record, slot: int, parent: int, move: int, cost: int) -> int:
-    """Store a position in the slot that `find` gave, in place of any earlier node for it."""
+def insert(tree: Tree, key: Key, slot: int) -> int:
+    """A new node in the slot that `find` gave, in place of any earlier node for its key."""
     index = tree.counters.nodes
     tree.counters.nodes += 1
     node = tree.nodes[unsigned(index)]
-    key = key_of(board)
     node.held, node.odd, node.off_table = key
+    tree.slots[unsigned(slot)] = hash_of(key) & ~tree.counters.slot_mask | index + 1
+    return widen(index)
+
+
+@inline
+def make_room(tree: Tree, nodes: int) -> None:
+    if 2 * (tree.counters.nodes + nodes) > tree.counters.slot_mask:
+        _resize(tree, 2 * (tree.counters.slot_mask + 1))
+
+
+@inline
+def empty(tree: Tree, priorities: int, slots: int) -> None:
+    counters = tree.counters
+    counters.nodes = counters.first = 0
+    counters.priorities = priorities
+    for priority in range(priorities):
+        tree.heads[priority] = NO_NODE
+    _resize(tree, min(1 << highest(slots), len(tree.slots)))
+
+
+@inline
+def add(tree: Tree, board: Record, slot: int, parent: int, move: int, cost: int) -> int:
+    index = insert(tree, key_of(board), slot)
+    node = tree.nodes[unsigned(index)]
     node.parent, node.move, node.cost = parent, without_cost(move), cost
     node.score = node.bound = 0
     node.state = WAITING
-    tree.slots[unsigned(slot)] = hash_of(key) & ~tree.counters.slot_mask | index + 1
-    return widen(index)
+    return index
 
 
 @kernel
@@ -173,13 +195,9 @@ def plant(tree: Tree, priorities: int, slots: int, unparks: bool, hasty: bool) -
     """
     counters = tree.counters
     tree.puzzle.unparks, tree.puzzle.hasty = unparks, hasty
-    counters.nodes = counters.first = 0
-    counters.priorities = priorities
-    for priority in range(priorities):
-        tree.heads[priority] = NO_NODE
+    empty(tree, priorities, slots)
     for crowd in range(CROWDS):
         counters.crowds[crowd] = 0
-    _resize(tree, min(1 << highest(slots), len(tree.slots)))
     board = tree.board
     reset(tree.puzzle, board)
     advance(tree.puzzle, board, NO_MOVE)
@@ -216,8 +234,7 @@ def expand(tree: Tree, parent: int) -> int:
     tree.recent[unsigned(node.link)].node = parent
     counters.expanded += 1
     total = list_moves(tree.puzzle, tree.board, tree.moves)
-    if 2 * (counters.nodes + total) > counters.slot_mask:
-        _resize(tree, 2 * (counters.slot_mask + 1))
+    make_room(tree, total)
     for index in range(total):
         child = tree.children[index]
         copy_board(child, tree.board)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from toolkit.engine.board import key_of
 from toolkit.engine.cardsets import ALL_CARDS
+from toolkit.engine.dead_ends import forget_dead_ends, is_dead_end
 from toolkit.engine.intrinsics import highest, unsigned, widen
 from toolkit.engine.jit import Boxed, Record, entry, inline
 from toolkit.engine.network import SCORE_UNIT, prepare, score
@@ -22,6 +23,7 @@ from toolkit.engine.tree import (
     expand,
     find,
     hash_of,
+    key_at,
     opened,
     plant,
     visit,
@@ -40,21 +42,27 @@ class Style(NamedTuple):
     hasty: bool = False
     noise: int = 0  # each score is raised by up to this much
     lookahead: int = 0  # after so many expansions, move to the best position and never go back
+    first_flood: int = 0  # after so many, skip dead ends; for FreeCell alone
 
 
 @entry
-def find_any_win(boxed: Tree, guides: Boxed, style: Style, seed: int) -> int:
+def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style, seed: int) -> int:
     """The node of a win; GAVE_UP; or EXHAUSTED, by which a complete search proves a loss."""
-    tree, guide = opened(boxed), guides[0]
+    tree, guide, dead_ends = opened(boxed), guides[0], tables[0]
     plant(tree, PRIORITIES, FEW_SLOTS, True, style.hasty)
     if tree.board.home == ALL_CARDS:
         return ROOT
     prepare(guide, tree.puzzle)
+    if style.first_flood:
+        forget_dead_ends(dead_ends)
     looked = 0
     while True:
         parent = _next_turn(tree)
         if parent == NO_NODE:
             return EXHAUSTED
+        is_long = tree.counters.expanded >= style.first_flood > 0
+        if is_long and is_dead_end(dead_ends, tree, key_at(tree, parent)):
+            continue
         if at_limit(tree):
             return GAVE_UP
         if looked == style.lookahead > 0:
@@ -72,8 +80,9 @@ def find_any_win(boxed: Tree, guides: Boxed, style: Style, seed: int) -> int:
                 added = add(tree, child, slot, parent, tree.moves[index], steps)
                 if child.home == ALL_CARDS:
                     return added
-                noise = hash_of((hash_of(key), seed, 0)) * style.noise >> 32
-                priority = score(guide, tree.puzzle, child) + STEP_PENALTY * steps + noise
+                priority = score(guide, tree.puzzle, child) + STEP_PENALTY * steps
+                if style.noise:
+                    priority += hash_of((hash_of(key), seed, 0)) * style.noise >> 32
                 tree.nodes[unsigned(added)].score = priority
                 enqueue(tree, added, priority)
 

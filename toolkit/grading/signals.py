@@ -62,7 +62,8 @@ def measure(solver: "Solver", layout: "Boxed", cells: int, seed: int = 0) -> Sig
         _games(solver, layout, cells, player, seed) for player in (CASUAL, FRUGAL, PERSISTENT)
     )
     # A lost game is also charged what the solver needs, so that very hard deals still differ.
-    surcharge = solver.solve(layout, cells, Effort.QUICK).states
+    all_won = all(won for won, _ in persistent)
+    surcharge = 0 if all_won else solver.solve(layout, cells, Effort.QUICK).states
     effort = fmean(
         math.log2(1 + n if won else PERSISTENT.patience + surcharge) for won, n in persistent
     )
