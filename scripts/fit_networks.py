@@ -40,8 +40,8 @@ class Course(NamedTuple):
 
 
 COURSES = {
-    "freecell-distance": Course(False, False, 40_000, 24, (4, 4, 4, 3, 4, 4, 4, 2, 4, 4, 4, 6)),
-    "bakers-distance": Course(True, False, 24_000, 24, (4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
+    "freecell-distance": Course(False, False, 70_000, 24, (4, 4, 4, 3, 4, 4, 4, 2, 4, 4, 4, 6)),
+    "bakers-distance": Course(True, False, 90_000, 24, (4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
     "freecell-guide": Course(False, True, 30_000, 24, (4, 2, 3, 1, 4, 2, 3, 4, 2, 3, 1, 5)),
     "bakers-guide": Course(True, True, 40_000, 24, (4, 3, 4, 2, 4, 3, 4, 4, 3, 5, 4, 7)),
 }
@@ -56,7 +56,7 @@ def fit(course: Course) -> Array:
     layouts = deal_layouts(range(FIRST_DEAL, FIRST_DEAL + course.deals))
     for done, layout in enumerate(tqdm(layouts, disable=None)):
         if done % DEALS_BETWEEN_UPDATES == 0:
-            network = new_network(quantised(learner.weights))
+            network = new_network(quantised(learner.weights, course.unparks))
         cells = course.cells[done % len(course.cells)]
         set_up(tree.puzzle, layout, course.by_suit, cells)
         starting_bound(digs, tree.puzzle)
@@ -69,7 +69,7 @@ def fit(course: Course) -> Array:
             layout, cells, lesson = lessons[index]
             set_up(tree.puzzle, layout, course.by_suit, cells)
             learn(learner, tree.puzzle, lesson, rate)
-    return quantised(learner.weights)
+    return quantised(learner.weights, course.unparks)
 
 
 @click.command(help=__doc__)

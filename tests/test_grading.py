@@ -70,9 +70,9 @@ def test_a_limit_leaves_the_cells_open_but_gives_a_tier(monkeypatch):
     assert "limit" in grading.explain(limited)
 
 
-def test_model_1_keeps_its_grades():
+def test_model_2_keeps_its_grades():
     """Stored grades and the daily deal rest on these. If they change, raise MODEL."""
-    assert grading.MODEL == 1
+    assert grading.MODEL == 2
     assert [grade(617, game).difficulty for game in Game] == [81.19, 67.93]
 
 

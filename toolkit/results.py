@@ -1,6 +1,7 @@
 """What solving and grading are asked, and what they answer."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any, TypeAlias
 
@@ -9,6 +10,15 @@ from toolkit.game.variants import Game
 
 # Many results at once: the name of each field, and its plain value for every deal.
 Columns: TypeAlias = dict[str, list[Any]]
+
+
+def columns_of(kind: type, rows: Sequence[Any]) -> Columns:
+    """The fields of some dataclasses of one kind."""
+    columns = {field.name: [getattr(row, field.name) for row in rows] for field in fields(kind)}
+    return {
+        name: list(map(str, values)) if values and isinstance(values[0], StrEnum) else values
+        for name, values in columns.items()
+    }
 
 
 class Effort(StrEnum):

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from toolkit.game.numbering import check_deal
 from toolkit.game.position import Position
 from toolkit.game.variants import DEFAULT_CELLS, Game, check_cells
-from toolkit.results import DEFAULT_LIMITS, MIN_MEMORY, Columns, Effort, Limits, Result
+from toolkit.results import DEFAULT_LIMITS, MIN_MEMORY, Columns, Effort, Limits, Result, columns_of
 
 if TYPE_CHECKING:
     from toolkit.engine.solver import Solver
@@ -49,9 +49,7 @@ def solve_deals(
     check_cells(cells)
     solver = Solver(game, limits)
     layouts = deal_layouts([check_deal(deal) for deal in deals])
-    outcomes = [solver.solve(layout, cells, effort) for layout in layouts]
-    found = {field.name: [getattr(o, field.name) for o in outcomes] for field in fields(Outcome)}
-    found["status"] = list(map(str, found["status"]))
+    found = columns_of(Outcome, [solver.solve(layout, cells, effort) for layout in layouts])
     asked = {"game": str(game), "cells": cells, "effort": str(effort), **asdict(limits)}
     return {"deal": list(deals)} | found | {name: [asked[name]] * len(deals) for name in asked}
 

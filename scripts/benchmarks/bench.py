@@ -9,6 +9,7 @@ from statistics import fmean
 
 import polars as pl
 from benchmarks.measure import DEALS, Cost, measure
+from fitting.agreement import read_deals
 
 from toolkit import Store
 
@@ -71,16 +72,14 @@ class Bench:
     def table(self, name: str) -> pl.DataFrame:
         return pl.read_csv(self.reference / f"{name}.csv")
 
-    def listed(self, name: str) -> list[int]:
-        return [int(word) for word in (self.reference / f"{name}.txt").read_text().split()]
-
     def check(self, label: str, right: bool, figure: str) -> None:
         show(label, figure if right else f"WRONG: {figure}")
         self.wrong += [] if right else [label]
 
     def check_verdicts(self, store: str, game: str) -> None:
         rows = self.rows(store, game)
-        known = [deal for deal in self.listed(f"{game}-unsolvable") if deal <= rows["deal"].max()]
+        listed, last = read_deals(self.reference / f"{game}-unsolvable.txt"), rows["deal"].max()
+        known = [deal for deal in listed if deal <= last]
         found = rows.filter(status="unsolvable")["deal"].to_list()
         unknown = rows.filter(status="unknown").height
         figure = f"{len(found)} unsolvable (reference {len(known)}), {unknown} unknown"

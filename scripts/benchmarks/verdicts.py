@@ -5,13 +5,14 @@ from benchmarks.bench import LAST_DEAL, Bench, show
 from benchmarks.measure import DEALS, measure
 
 from toolkit import Game
+from toolkit.analysis.published import PUBLISHED_RATES
 from toolkit.analysis.stats import verdict_record
+from toolkit.game.variants import DEFAULT_CELLS
 
 QUICK = "--effort", "quick"
 MILLION = 1_000_000
-# Enough for one worker to take half a minute.
+# Enough for one worker to take about a minute.
 DEALS_FOR_WORKERS = 128_000
-PUBLISHED_BAKERS_RATE = 0.75053  # Blake and Gent
 
 
 def start_up(bench: Bench) -> None:
@@ -65,5 +66,5 @@ def million(bench: Bench) -> None:
     interval = f"{rate['solvable_rate']:.3%} ({rate['ci_low']:.3%} to {rate['ci_high']:.3%})"
     show(
         "bakers, winnable",
-        f"{interval}, {counts[2]} unknown; published {PUBLISHED_BAKERS_RATE:.3%}",
+        f"{interval}, {counts[2]} unknown; published {PUBLISHED_RATES[Game.BAKERS, DEFAULT_CELLS]}",
     )

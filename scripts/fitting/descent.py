@@ -7,12 +7,20 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 
-from toolkit.engine import network
+from toolkit.engine import features, network
 from toolkit.engine.board import BOARD, STUBS, STUBS_PER_COLUMN, break_cards, restore, stub_of
-from toolkit.engine.intrinsics import LANES, UNITS, widen
+from toolkit.engine.features import (
+    GUIDE_ROWS,
+    MARKS,
+    OUTPUT,
+    note_mobility,
+    note_position,
+    note_stub_cards,
+)
+from toolkit.engine.intrinsics import UNITS, widen
 from toolkit.engine.jit import Array, Boxed, Record, aligned_zeros
 from toolkit.engine.layouts import COLUMNS
-from toolkit.engine.network import OUTPUT, ROWS, note_position, note_stub_cards
+from toolkit.engine.prospects import ROWS, note_prospects
 
 ROW_SCALE = 256
 OUTPUT_SCALE = (network.SCORE_UNIT << network.OUTPUT_SHIFT) // ROW_SCALE
@@ -29,19 +37,22 @@ _fast = njit(fastmath=True, error_model="numpy", _nrt=False)
 def first_weights(count_disorder: bool) -> Array:
     """Small random weights, but for one unit that is just good enough for searches to start."""
     weights = np.random.default_rng(0).normal(0, 0.03, (ROWS, UNITS)).astype(np.float32)
+    weights[GUIDE_ROWS:] /= 4
     weights[OUTPUT] = np.resize([0.2, -0.2], UNITS)
-    weights[network.ZERO] = weights[:, 0] = 0
+    weights[features.ZERO] = weights[:, 0] = 0
     weights[OUTPUT, 0] = 1
-    weights[network.CELL_RANK : network.FOUNDATION, 0] = 0.6
-    weights[network.ROOM :, 0].reshape(network.ROOMS, -1)[:] = np.linspace(5, 0, network.ROOMS)
+    weights[features.CELL_RANK : features.FOUNDATION, 0] = 0.6
+    weights[features.ROOM : GUIDE_ROWS, 0].reshape(features.ROOMS, -1)[:] = np.linspace(
+        5, 0, features.ROOMS
+    )
     if count_disorder:
-        weights[network.COVER : network.RUN, 0].reshape(-1, 3)[:] = 0.2, 0.5, 1
-        weights[network.OVER : network.EXIT, 0].reshape(-1, 3)[:] = 0, 0.7, 1.4
+        weights[features.COVER : features.RUN, 0].reshape(-1, 3)[:] = 0.2, 0.5, 1
+        weights[features.OVER : features.EXIT, 0].reshape(-1, 3)[:] = 0, 0.7, 1.4
     return weights
 
 
-def quantised(weights: Array) -> Array:
-    scaled = weights[:ROWS] * ROW_SCALE
+def quantised(weights: Array, is_guide: bool) -> Array:
+    scaled = weights[: GUIDE_ROWS if is_guide else ROWS] * ROW_SCALE
     scaled[OUTPUT] = weights[OUTPUT] * OUTPUT_SCALE
     return scaled.round().astype(np.int16)
 
@@ -54,7 +65,7 @@ class Learner(NamedTuple):
     means: Array
     squares: Array
     board: Boxed
-    burial: Array
+    marks: Boxed
     rows: Array  # the features of each example of a layer; the first is their number
     hidden: Array
     scores: Array
@@ -66,7 +77,7 @@ def new_learner(weights: Array) -> Learner:
     return Learner(
         *tables,
         np.zeros(1, BOARD),
-        np.zeros(LANES, np.uint8),
+        np.zeros(1, MARKS),
         np.zeros((MAX_LAYER, MAX_FEATURES), np.uint32),
         np.zeros((MAX_LAYER, UNITS), np.float32),
         np.zeros(MAX_LAYER),
@@ -84,7 +95,7 @@ def learn(learner: Learner, puzzles: Boxed, lesson: Array, rate: float) -> float
             layer = lesson[start : min(end, start + MAX_LAYER)]
             for index in range(len(layer)):
                 _forward(learner, puzzle, layer[index].key, index)
-                learner.scores[index] += layer[index].bound
+                learner.scores[index] += layer[index].given
             loss += _scores_to_errors(layer, learner.scores[: len(layer)])
             for index in range(len(layer)):
                 _backward(learner, index)
@@ -115,9 +126,14 @@ def _add(_: Any, total: Any, to: Any, table: Any, row: Any) -> Any:
 def _forward(learner: Learner, puzzle: Record, key: Array, index: int) -> None:
     board, rows, hidden = learner.board[0], learner.rows[index], learner.hidden
     restore(puzzle, board, (key[0], key[1], key[2]))
+    marks = learner.marks[0]
+    total_rows = note_position(widen(1 + COLUMNS), rows, puzzle, board, marks)
     for column in range(COLUMNS):
-        rows[1 + column] = ROWS + widen(stub_of(puzzle, break_cards(board), column))
-    rows[0] = note_position(widen(1 + COLUMNS), rows, puzzle, board, learner.burial)
+        rows[1 + column] = ROWS + widen(marks.stubs[column])
+    if puzzle.unparks:
+        rows[0] = note_mobility(total_rows, rows, puzzle, board, marks)
+    else:
+        rows[0] = note_prospects(total_rows, rows, puzzle, board, marks)
     for unit in range(UNITS):
         hidden[index, unit] = 0
     for row in rows[1 : rows[0]]:

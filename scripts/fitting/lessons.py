@@ -6,6 +6,7 @@ Regrets are backed up from the win. Where the beam stopped, the network's own sc
 import numpy as np
 from numba import njit
 
+from toolkit.engine.beam import DIG_DISCOUNT
 from toolkit.engine.board import key_of
 from toolkit.engine.bounds import full_bound, survey
 from toolkit.engine.cardsets import ALL_CARDS
@@ -32,8 +33,9 @@ UNKNOWN = -1.0
 # Positions of each layer that the beam did not expand, on average.
 OTHERS = 8
 
+# `given` is the part of the estimate that comes from the bound, and not from the network.
 EXAMPLE = record_type(
-    ("key", np.int64, 3), ("bound", np.int16), ("cost_left", np.int16), ("regret", np.float32)
+    ("key", np.int64, 3), ("given", np.float32), ("cost_left", np.int32), ("regret", np.float32)
 )
 
 
@@ -76,7 +78,10 @@ def _back_up(
         example = examples[index]
         example.key[0], example.key[1], example.key[2] = key_at(tree, node)
         example.cost_left, example.regret = len(pars) - 1 - layer, regret
-        example.bound = tree.nodes[node].bound
+        example.given = bound = tree.nodes[node].bound
+        if not tree.puzzle.unparks:
+            dug = bound - survey(digs, tree.puzzle, tree.board).blockers
+            example.given -= DIG_DISCOUNT * dug / SCORE_UNIT
 
 
 @kernel
@@ -84,7 +89,9 @@ def _estimate(tree: Tree, digs: Record, index: int, board: Record) -> float:
     node = tree.nodes[index]
     if not tree.puzzle.unparks:
         found = survey(digs, tree.puzzle, board)
-        node.bound = full_bound(digs, tree.puzzle, board, found, widen(node.bound), DECK)
+        rough = widen(node.bound)
+        node.bound = full_bound(digs, tree.puzzle, board, found, rough, DECK)
+        node.score -= DIG_DISCOUNT * (node.bound - rough)
     return node.bound + node.score / SCORE_UNIT
 
 

@@ -32,6 +32,8 @@ from toolkit.engine.tree import (
 ESTIMATES = 1024
 SLOTS_A_WIDTH = 512
 HOPE = 2 * SCORE_UNIT
+# What the network's score leaves out for each dig: with few cells, some dug cards move anyway.
+DIG_DISCOUNT = 5
 MAX_COST = MAX_PRIORITIES // ESTIMATES
 
 
@@ -114,6 +116,7 @@ def _is_put_back(tree: Tree, digs: Record, index: int, to_beat: int) -> bool:
     rough, too_much = widen(node.bound), to_beat - node.cost
     found = survey(digs, tree.puzzle, board)
     node.bound = full_bound(digs, tree.puzzle, board, found, rough, too_much)
+    node.score -= DIG_DISCOUNT * (node.bound - rough)
     if rough < node.bound < too_much:
         enqueue(tree, index, _priority(node))
     return bool(node.bound > rough or node.bound >= too_much)
@@ -128,16 +131,17 @@ def _offer(
     known, slot = find(tree, key_of(child))
     if known != NO_NODE and tree.nodes[known].cost <= cost:
         return NO_NODE
-    bound = 0
+    bound = dug = 0
     if not puzzle.unparks:
-        rough = rough_bound(digs, puzzle, survey(digs, puzzle, child))
-        bound = max(rough, before.bound + before.cost - cost)
+        found = survey(digs, puzzle, child)
+        bound = max(rough_bound(digs, puzzle, found), before.bound + before.cost - cost)
+        dug = bound - found.blockers
     if cost + bound >= to_beat or _is_hopeless(cost + bound, before.score - SCORE_UNIT, to_beat):
         return NO_NODE
     if known != NO_NODE:
         tree.nodes[known].state = SUPERSEDED
     added = add(tree, child, slot, parent, tree.moves[index], cost)
     node = tree.nodes[unsigned(added)]
-    node.bound, node.score = bound, score(network, puzzle, child)
+    node.bound, node.score = bound, score(network, puzzle, child) - DIG_DISCOUNT * dug
     enqueue(tree, added, _priority(node))
     return added

@@ -7,7 +7,14 @@ of its starting pile, which ends with its last break, and then one ordered run.
 
 import numpy as np
 
-from toolkit.engine.cardsets import ALL_CARDS, bases_of, higher_in_suit, next_home, safe_cards
+from toolkit.engine.cardsets import (
+    ALL_CARDS,
+    bases_of,
+    higher_in_suit,
+    higher_ranks,
+    next_home,
+    safe_cards,
+)
 from toolkit.engine.intrinsics import (
     LANES,
     copy_lanes,
@@ -59,6 +66,8 @@ PUZZLE = record_type(
     ("uncovers", np.int64, DECK),  # for a break, the cards beneath it and beneath no other break
     ("stub_cards", np.int64, STUBS),
     ("stub_blocks", np.int64, STUBS),  # the cards that would lie above a lower one of their suit
+    ("stub_strays", np.int64, STUBS),  # the cards that lie, or would, above one of a lower rank
+    ("under", np.uint8, DECK + 1),
     ("stub_top", np.uint8, STUBS),
     ("blocking", np.int64),  # the cards that start above a lower one of their suit
 )
@@ -222,9 +231,9 @@ def set_up(puzzles: Boxed, layouts: Boxed, by_suit: bool, cells: int) -> tuple[i
 def _set_up_column(puzzle: Record, layout: Record, column: int) -> None:
     board = puzzle.start
     stub = STUBS_PER_COLUMN * column
-    puzzle.stub_cards[stub] = puzzle.stub_blocks[stub] = 0
-    puzzle.stub_top[stub] = below = NO_CARD
-    cards = blocks = buried = 0
+    puzzle.stub_cards[stub] = puzzle.stub_blocks[stub] = puzzle.stub_strays[stub] = 0
+    puzzle.stub_top[stub] = puzzle.under[NO_CARD] = below = NO_CARD
+    cards = blocks = buried = strays = 0
     height = widen(layout.heights[column])
     for row in range(height):
         card = widen(layout.piles[column, row])
@@ -233,7 +242,9 @@ def _set_up_column(puzzle: Record, layout: Record, column: int) -> None:
         board.column[card] = column
         puzzle.beneath[card], puzzle.uncovers[card] = cards, 0
         puzzle.blocking |= bit & blocks
+        puzzle.under[card] = below
         cards |= bit
+        strays |= higher_ranks(card) & ~cards
         blocks |= higher_in_suit(card)
         if below == NO_CARD:
             board.odd |= bit
@@ -245,6 +256,7 @@ def _set_up_column(puzzle: Record, layout: Record, column: int) -> None:
             stub += 1
             puzzle.stub_cards[stub] = cards
             puzzle.stub_blocks[stub] = blocks
+            puzzle.stub_strays[stub] = strays
             puzzle.stub_top[stub] = card
         below = card
     puzzle.piles[column] = cards

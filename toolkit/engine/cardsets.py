@@ -45,6 +45,11 @@ def higher_in_suit(card: int) -> int:
 
 
 @inline
+def higher_ranks(card: int) -> int:
+    return -1 << (card | SUITS - 1) + 1 & ALL_CARDS
+
+
+@inline
 def auto_home_cards(home: int, by_suit: bool) -> int:
     """The cards that a player's game sends home by itself. All of them are safe."""
     return next_home(home) & ~bases_of(ALL_CARDS & ~home & ~ACES, by_suit)

@@ -17,7 +17,7 @@ from toolkit.engine.board import Key
 from toolkit.engine.cardsets import ALL_CARDS, CLUBS, bases_of, next_home, riders_of, safe_cards
 from toolkit.engine.intrinsics import count, lowest, unsigned
 from toolkit.engine.jit import Record, inline, kernel, record_type
-from toolkit.engine.layouts import COLUMNS, DECK
+from toolkit.engine.layouts import COLUMNS, DECK, MAX_CELLS
 from toolkit.engine.tree import (
     COUNTERS,
     FEW_SLOTS,
@@ -38,8 +38,8 @@ CAPACITY = 1 << 20
 FIRST_FLOOD = 1000
 FLOOD_BUDGET = 8  # times the expansions so far
 PRIORITIES = 3 * DECK + 1
-# Each of 16 exposed or parked cards has four places to go.
-MOST_CHILDREN = 64
+# Each card has four places to go, and either twin may be the last of a column.
+MOST_CHILDREN = 4 * (2 * COLUMNS + MAX_CELLS)
 
 _FAMILY = record_type(
     ("held", np.int64),  # these three are the key of a position, with no card on an odd base

@@ -84,6 +84,23 @@ def _compare(builder: Any, operator: str, lanes: Any, value: Any) -> Any:
     return builder.icmp_unsigned(operator, lanes, _in_every_lane(builder, value))
 
 
+def _flags(builder: Any, cards: Any) -> Any:
+    """A set as a flag for each lane. A plain cast would do, but is slow without AVX-512."""
+    octets = builder.bitcast(cards, ir.VectorType(_BYTE, LANES // 8))
+    owners = ir.VectorType(_INT, LANES)([lane // 8 for lane in range(LANES)])
+    bits = _BYTES([1 << lane % 8 for lane in range(LANES)])
+    return builder.icmp_unsigned(
+        "==", builder.and_(builder.shuffle_vector(octets, octets, owners), bits), bits
+    )
+
+
+def _as_set(builder: Any, flags: Any) -> Any:
+    """Empty assembly hides where the set came from. Else LLVM may do later steps on the flags,
+    and turn other sets into flags for that, one bit at a time."""
+    keep = ir.FunctionType(_WORD, [_WORD])
+    return builder.asm(keep, "", "=r,0", [builder.bitcast(flags, _WORD)], side_effect=False)
+
+
 def _replace(builder: Any, lanes: Any, flags: Any, value: Any) -> None:
     values = builder.select(flags, _in_every_lane(builder, value), _load(builder, lanes, _BYTES))
     _store(builder, lanes, values)
@@ -126,18 +143,17 @@ def prefetch(builder: Any, words: Any, index: Any) -> None:
 
 @_gives_integer
 def lanes_equal(builder: Any, lanes: Any, value: Any) -> Any:
-    return builder.bitcast(_compare(builder, "==", _load(builder, lanes, _BYTES), value), _WORD)
+    return _as_set(builder, _compare(builder, "==", _load(builder, lanes, _BYTES), value))
 
 
 @_gives_integer
 def lanes_below(builder: Any, lanes: Any, value: Any) -> Any:
-    return builder.bitcast(_compare(builder, "<", _load(builder, lanes, _BYTES), value), _WORD)
+    return _as_set(builder, _compare(builder, "<", _load(builder, lanes, _BYTES), value))
 
 
 @_instruction(types.none)
 def set_lanes(builder: Any, lanes: Any, cards: Any, value: Any) -> None:
-    """Slow without AVX-512, which alone turns a set into lanes at once."""
-    _replace(builder, lanes, builder.bitcast(cards, ir.VectorType(_BIT, LANES)), value)
+    _replace(builder, lanes, _flags(builder, cards), value)
 
 
 @_instruction(types.none)
@@ -165,7 +181,7 @@ def skim(builder: Any, depths: Any, groups: Any, group: Any, amount: Any, new_gr
     skimmed = builder.icmp_signed("<", before, amounts)
     _store(builder, depths, _call(builder, f"llvm.usub.sat.v{LANES}i8", _BYTES, before, amounts))
     _replace(builder, groups, skimmed, new_group)
-    return builder.bitcast(skimmed, _WORD)
+    return _as_set(builder, skimmed)
 
 
 @_instruction(types.none)
@@ -175,6 +191,18 @@ def grade_lanes(builder: Any, grades: Any, depths: Any, groups: Any, most: Any, 
     capped = _call(builder, f"llvm.umin.v{LANES}i8", _BYTES, _load(builder, depths, _BYTES), cap)
     outside = _compare(builder, ">", _load(builder, groups, _BYTES), last)
     _store(builder, grades, builder.select(outside, builder.add(cap, _BYTES(1)), capped))
+
+
+@_instruction(types.none)
+def tally_lanes(builder: Any, target: Any, source: Any, amount: Any, *sets: Any) -> None:
+    """The source's lanes, plus an amount for each of the sets that holds the lane's card."""
+    total = _load(builder, source, _BYTES)
+    for cards in sets:
+        total = builder.add(
+            total,
+            builder.select(_flags(builder, cards), _in_every_lane(builder, amount), _BYTES(None)),
+        )
+    _store(builder, target, total)
 
 
 @_instruction(types.none)

@@ -3,7 +3,6 @@
 import json
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import fields
 from functools import cache
 from pathlib import Path
 
@@ -13,10 +12,10 @@ from toolkit.game.numbering import check_deal
 from toolkit.game.variants import DEFAULT_CELLS, Game, check_cells
 from toolkit.game.wording import counted
 from toolkit.grading.signals import CASUAL, LIMITS, Signals, measure
-from toolkit.results import Columns, Effort, Grade, Status, Tier
+from toolkit.results import Columns, Effort, Grade, Status, Tier, columns_of
 
 # Raise this with any change to the signals, the guide networks, their search or the tier limits.
-MODEL = 1
+MODEL = 2
 TIER_LIMITS_FILE = Path(__file__).with_name("tier_limits.json")
 
 
@@ -30,9 +29,7 @@ def grade(deal: int, game: Game = Game.FREECELL, *, cells: int = DEFAULT_CELLS) 
 
 def grade_deals(deals: Sequence[int], game: Game, cells: int) -> Columns:
     """The rows of `grades` for these deals, which must be winnable."""
-    grades = _grades(deals, game, cells)
-    columns = {field.name: [getattr(g, field.name) for g in grades] for field in fields(Grade)}
-    return columns | {name: list(map(str, columns[name])) for name in ("game", "tier")}
+    return columns_of(Grade, _grades(deals, game, cells))
 
 
 def measure_deals(deals: Sequence[int], game: Game, cells: int, seed: int = 0) -> list[Signals]:
