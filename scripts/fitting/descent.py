@@ -8,13 +8,14 @@ from numba import njit, types
 from numba.extending import intrinsic
 
 from toolkit.engine import features, network
-from toolkit.engine.board import BOARD, STUBS, STUBS_PER_COLUMN, break_cards, restore, stub_of
+from toolkit.engine.board import BOARD, STUBS, STUBS_PER_COLUMN, break_cards, pile, restore, stub_of
 from toolkit.engine.features import (
     GUIDE_ROWS,
     MARKS,
     OUTPUT,
     note_mobility,
     note_position,
+    note_run,
     note_stub_cards,
 )
 from toolkit.engine.intrinsics import UNITS, widen
@@ -127,13 +128,16 @@ def _forward(learner: Learner, puzzle: Record, key: Array, index: int) -> None:
     board, rows, hidden = learner.board[0], learner.rows[index], learner.hidden
     restore(puzzle, board, (key[0], key[1], key[2]))
     marks = learner.marks[0]
-    total_rows = note_position(widen(1 + COLUMNS), rows, puzzle, board, marks)
+    listed = widen(1 + COLUMNS)
     for column in range(COLUMNS):
-        rows[1 + column] = ROWS + widen(marks.stubs[column])
+        stub = stub_of(puzzle, break_cards(board), column)
+        rows[1 + column], marks.slots[column] = ROWS + widen(stub), column
+        listed = note_run(listed, rows, puzzle, stub, pile(board, column), marks.outlines[column])
+    listed = note_position(listed, rows, puzzle, board, marks)
     if puzzle.unparks:
-        rows[0] = note_mobility(total_rows, rows, puzzle, board, marks)
+        rows[0] = note_mobility(listed, rows, puzzle, board, marks)
     else:
-        rows[0] = note_prospects(total_rows, rows, puzzle, board, marks)
+        rows[0] = note_prospects(listed, rows, puzzle, board, marks)
     for unit in range(UNITS):
         hidden[index, unit] = 0
     for row in rows[1 : rows[0]]:

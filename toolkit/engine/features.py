@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numba.extending import overload
 
-from toolkit.engine.board import break_cards, floor_cards, pile, stub_of
+from toolkit.engine.board import break_cards, floor_cards
 from toolkit.engine.cardsets import CLUBS, riders_of
 from toolkit.engine.intrinsics import (
     LANES,
@@ -32,6 +32,10 @@ BURIALS = OFF_TABLE + 1
 NEAR = 3
 FEW = 8
 ROOMS = MAX_CELLS + 1
+TOP_CARDS = 3
+RUNS = 3
+STUB_HEIGHTS = 4
+OUTLINES = 512
 
 _SIZES = (
     1,  # OUTPUT: the weights of the hidden units
@@ -65,18 +69,21 @@ _SIZES = (
     GUIDE_ROWS,
 ) = accumulate(_SIZES, initial=0)
 
-# What `note_position` leaves for the features that follow it, and their scratch space.
+# What other features need to know of a column.
+_OUTLINE = record_type(
+    ("astray", np.int64),  # the cards that lie above one of a lower rank
+    ("exit", np.uint16),  # its EXIT row, if a base is exposed
+    ("bases", np.uint8, 2),  # of the run's head
+    ("shape", np.uint8),  # how long its stub and its run are
+    ("last", np.uint8, TOP_CARDS),  # of its stub
+)
 MARKS = record_type(
     ("burial", np.uint8, LANES),
-    ("standing", np.uint8, LANES),
+    ("standing", np.uint8, LANES),  # these two are for `prospects`
     ("outlet", np.uint8, LANES),
-    ("piles", np.int64, COLUMNS),
-    ("stubs", np.uint64, COLUMNS),
+    ("slots", np.uint64, COLUMNS),  # where the outline of each column is
+    ("outlines", _OUTLINE, OUTLINES),
 )
-
-# Looked up, since LLVM would turn min() into a branch that cannot be predicted.
-_LENGTH = np.minimum(np.arange(RANKS + 1), LENGTHS - 1).astype(np.uint8)
-_BLOCKERS = np.minimum(np.arange(RANKS + 1), 2).astype(np.uint8)
 
 
 def note(total: Any, table: Array, row: int) -> Any:
@@ -125,32 +132,53 @@ def note_stub_cards(total: Any, table: Array, puzzle: Record, cards: int) -> Any
 
 
 @inline
-def _nearest_base(puzzle: Record, burial: Array, card: int) -> int:
+def _bases(puzzle: Record, card: int) -> tuple[int, int]:
     above = (card + SUITS) & (LANES - 1)
-    first, second = (above, above) if puzzle.by_suit else (above ^ 1, above ^ 2)
+    return (above, above) if puzzle.by_suit else (above ^ 1, above ^ 2)
+
+
+@inline
+def _nearest(burial: Array, first: int, second: int) -> int:
     return widen(min(burial[unsigned(first)], burial[unsigned(second)]))
 
 
 @inline
+def note_run(
+    total: Any, table: Array, puzzle: Record, stub: int, cards: int, outline: Record
+) -> Any:
+    """The features that depend on one column's cards alone. This also fills in its outline."""
+    stub_cards, top = puzzle.stub_cards[stub], widen(puzzle.stub_top[stub])
+    run, on_stub = cards & ~stub_cards, stub_cards != 0
+    head = top if on_stub or not run else highest(run)
+    length = min(count(run), LENGTHS - 1)
+
+    outline.astray = cards & puzzle.stub_strays[stub]
+    outline.exit = EXIT + on_stub * BURIALS * LENGTHS + length
+    outline.bases[0], outline.bases[1] = _bases(puzzle, head)
+    height = min(max(count(stub_cards) - 1, 0), STUB_HEIGHTS - 1)
+    outline.shape = height * RUNS + min(length, RUNS - 1)
+    for depth in range(TOP_CARDS):
+        outline.last[depth], top = top, widen(puzzle.under[unsigned(top)])
+
+    over = _lowest_rank(stub_cards) * RANK_OR_NONE + _lowest_rank(run)
+    total = note(total, table, RUN + (on_stub * RANK_OR_NONE + _rank(head)) * LENGTHS + length)
+    return note(total, table, OVER + over * 3 + min(count(run & puzzle.stub_blocks[stub]), 2))
+
+
+@inline
+def outline_of(marks: Record, column: int) -> Record:
+    return marks.outlines[marks.slots[column]]
+
+
+@inline
 def note_position(total: Any, table: Array, puzzle: Record, board: Record, marks: Record) -> Any:
-    """The features that every network has, beside those of the stubs."""
+    """The other features that every network has. The columns must have their outlines."""
     burial = marks.burial
     grade_lanes(burial, board.depth, board.column, DEEPEST, COLUMNS - 1)
-    breaks = break_cards(board)
     for column in range(COLUMNS):
-        marks.stubs[column] = stub = stub_of(puzzle, breaks, column)
-        marks.piles[column] = cards = pile(board, column)
-        stub_cards = puzzle.stub_cards[stub]
-        run = cards & ~stub_cards
-        head = min(widen(puzzle.stub_top[stub]), NO_CARD if stub_cards or not run else highest(run))
-        length = widen(_LENGTH[unsigned(count(run))])
-        on_stub = stub_cards != 0
-        blockers = widen(_BLOCKERS[unsigned(count(run & puzzle.stub_blocks[stub]))])
-        over = _lowest_rank(stub_cards) * RANK_OR_NONE + _lowest_rank(run)
-        exit_ = on_stub * BURIALS + _nearest_base(puzzle, burial, head)
-        total = note(total, table, RUN + (on_stub * RANK_OR_NONE + _rank(head)) * LENGTHS + length)
-        total = note(total, table, OVER + over * 3 + blockers)
-        total = note(total, table, EXIT + exit_ * LENGTHS + length)
+        outline = outline_of(marks, column)
+        nearest = _nearest(burial, outline.bases[0], outline.bases[1])
+        total = note(total, table, outline.exit + nearest * LENGTHS)
 
     for suit in range(SUITS):
         height = count(board.home & CLUBS << suit)
@@ -165,7 +193,8 @@ def note_position(total: Any, table: Array, puzzle: Record, board: Record, marks
         card = lowest(cards)
         cards &= cards - 1
         wait = _rank(card) - count(board.home & CLUBS << (card & 3))
-        total = note(total, table, CELL + wait * BURIALS + _nearest_base(puzzle, burial, card))
+        first, second = _bases(puzzle, card)
+        total = note(total, table, CELL + wait * BURIALS + _nearest(burial, first, second))
         total = note(total, table, CELL_RANK + _rank(card))
 
     free = puzzle.cells - count(board.cells)

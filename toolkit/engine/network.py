@@ -10,19 +10,30 @@ from pathlib import Path
 
 import numpy as np
 
-from toolkit.engine.board import STUBS, STUBS_PER_COLUMN, break_cards, stub_of
+from toolkit.engine.board import STUBS, STUBS_PER_COLUMN, break_cards, pile, stub_of
 from toolkit.engine.features import (
     GUIDE_ROWS,
     MARKS,
+    OUTLINES,
     OUTPUT,
     ZERO,
     note_mobility,
     note_position,
+    note_run,
     note_stub_cards,
 )
-from toolkit.engine.intrinsics import UNITS, add_row, load_row, rectified_dot, store_row, widen
-from toolkit.engine.jit import Array, Boxed, Record, aligned_zeros, kernel, record_type
-from toolkit.engine.layouts import COLUMNS
+from toolkit.engine.intrinsics import (
+    UNITS,
+    add_row,
+    count,
+    load_row,
+    rectified_dot,
+    store_row,
+    unsigned,
+    widen,
+)
+from toolkit.engine.jit import Array, Boxed, Record, aligned_zeros, inline, kernel, record_type
+from toolkit.engine.layouts import COLUMNS, DECK
 from toolkit.engine.prospects import ROWS, note_prospects
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
@@ -31,9 +42,14 @@ WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 SCORE_UNIT = 16
 OUTPUT_SHIFT = 13
 
+SLOTS_A_COLUMN = OUTLINES // COLUMNS
+NO_KEY = -1
+
 NETWORK = record_type(
     ("rows", np.int16, (ROWS, UNITS)),
     ("stub_sums", np.int16, (STUBS, UNITS)),  # summed once a deal
+    ("column_sums", np.int16, (OUTLINES, UNITS)),  # a move leaves most columns as they were
+    ("column_keys", np.int64, OUTLINES),
     ("marks", MARKS),  # of the position being scored
     ("is_guide", np.bool_),  # of a search for any win; else it ranks by the fewest moves
 )
@@ -53,7 +69,9 @@ def new_network(weights: Array) -> Boxed:
 
 @kernel
 def prepare(network: Record, puzzle: Record) -> None:
-    """Sum the rows of each stub of a new starting position."""
+    """Sum the rows of each stub of a new starting position, and forget the columns of the last."""
+    for slot in range(OUTLINES):
+        network.column_keys[slot] = NO_KEY
     breaks = break_cards(puzzle.start)
     for column in range(COLUMNS):
         sums = load_row(network.rows, ZERO)
@@ -67,11 +85,30 @@ def prepare(network: Record, puzzle: Record) -> None:
 @kernel
 def score(network: Record, puzzle: Record, board: Record) -> int:
     rows, marks = network.rows, network.marks
-    sums = note_position(load_row(rows, ZERO), rows, puzzle, board, marks)
+    sums, breaks = load_row(rows, ZERO), break_cards(board)
     for column in range(COLUMNS):
-        sums = add_row(sums, network.stub_sums, marks.stubs[column])
+        marks.slots[column] = slot = _slot_of(network, puzzle, column, pile(board, column), breaks)
+        sums = add_row(sums, network.column_sums, slot)
+    sums = note_position(sums, rows, puzzle, board, marks)
     if network.is_guide:
         sums = note_mobility(sums, rows, puzzle, board, marks)
     else:
         sums = note_prospects(sums, rows, puzzle, board, marks)
     return rectified_dot(sums, rows, OUTPUT) >> OUTPUT_SHIFT
+
+
+@inline
+def _slot_of(network: Record, puzzle: Record, column: int, cards: int, breaks: int) -> int:
+    """Where a column's sums and outline are. Its cards and the number of its breaks decide them."""
+    key = cards | count(cards & breaks) << DECK
+    slot = unsigned(SLOTS_A_COLUMN * column + (key * 0x2545F4914F6CDD1D >> 58 & SLOTS_A_COLUMN - 1))
+    if network.column_keys[slot] != key:
+        network.column_keys[slot] = key
+        _sum_column(network, puzzle, stub_of(puzzle, breaks, column), cards, slot)
+    return slot
+
+
+@inline
+def _sum_column(network: Record, puzzle: Record, stub: int, cards: int, slot: int) -> None:
+    sums, outline = load_row(network.stub_sums, stub), network.marks.outlines[slot]
+    store_row(network.column_sums, slot, note_run(sums, network.rows, puzzle, stub, cards, outline))

@@ -10,10 +10,19 @@ from typing import Any
 import numpy as np
 
 from toolkit.engine.cardsets import next_home, riders_of
-from toolkit.engine.features import BURIALS, GUIDE_ROWS, OFF_TABLE, note
-from toolkit.engine.intrinsics import LANES, count, lanes_equal, tally_lanes, unsigned, widen
+from toolkit.engine.features import (
+    BURIALS,
+    GUIDE_ROWS,
+    OFF_TABLE,
+    RUNS,
+    STUB_HEIGHTS,
+    TOP_CARDS,
+    note,
+    outline_of,
+)
+from toolkit.engine.intrinsics import LANES, lanes_equal, tally_lanes, unsigned, widen
 from toolkit.engine.jit import Array, Record, inline
-from toolkit.engine.layouts import COLUMNS, DECK, RANKS, SUITS
+from toolkit.engine.layouts import COLUMNS, RANKS, SUITS
 
 # A card's standing: at one of four depths, astray at one of them, in a cell, or at home.
 DEPTHS = 4
@@ -21,9 +30,6 @@ PARKED, GONE, STANDINGS = range(2 * DEPTHS, 2 * DEPTHS + 3)
 PAIRS = STANDINGS * (STANDINGS + 1) // 2
 # A card's outlet: none, one soon, an exposed base, such a base that is not astray, or home.
 OUTLETS = 5
-TOP_CARDS = 3
-RUNS = 3
-STUB_HEIGHTS = 4
 
 _SIZES = (
     PAIRS * PAIRS,  # LADDER: the standings of twins and their bases, or of three cards of a suit
@@ -37,8 +43,6 @@ _STANDING = np.r_[_ON_TABLE, GONE, DEPTHS + _ON_TABLE, PARKED].astype(np.uint8)
 _HIGHER, _LOWER = np.maximum.outer(_STANDING, _STANDING), np.minimum.outer(_STANDING, _STANDING)
 _PAIR = _HIGHER * (_HIGHER + 1) // 2 + _LOWER
 
-_RUN = np.minimum(np.arange(DECK + 1), RUNS - 1).astype(np.uint8)
-_STUB_HEIGHT = np.clip(np.arange(DECK + 1) - 1, 0, STUB_HEIGHTS - 1).astype(np.uint8)
 _ZEROS = np.zeros(LANES, np.uint8)
 
 
@@ -46,7 +50,7 @@ _ZEROS = np.zeros(LANES, np.uint8)
 def note_prospects(total: Any, table: Array, puzzle: Record, board: Record, marks: Record) -> Any:
     astray = 0
     for column in range(COLUMNS):
-        astray |= marks.piles[column] & puzzle.stub_strays[marks.stubs[column]]
+        astray |= outline_of(marks, column).astray
     tally_lanes(marks.standing, marks.burial, BURIALS, astray | board.cells)
     _mark_outlets(puzzle.by_suit, board, marks, astray)
     if puzzle.by_suit:
@@ -54,12 +58,10 @@ def note_prospects(total: Any, table: Array, puzzle: Record, board: Record, mark
     else:
         total = _note_twins(total, table, marks.standing)
     for column in range(COLUMNS):
-        stub = marks.stubs[column]
-        in_stub = count(puzzle.stub_cards[stub])
-        run = _RUN[unsigned(count(marks.piles[column]) - in_stub)]
-        top, card = _STUB_HEIGHT[unsigned(in_stub)] * RUNS + run, puzzle.stub_top[stub]
-        for _ in range(TOP_CARDS):
-            top, card = top * OUTLETS + marks.outlet[card], puzzle.under[card]
+        outline = outline_of(marks, column)
+        top = widen(outline.shape)
+        for depth in range(TOP_CARDS):
+            top = top * OUTLETS + marks.outlet[outline.last[depth]]
         total = note(total, table, TOP + top)
     return total
 
