@@ -2,7 +2,7 @@
 
 A narrow beam search runs on one fresh deal after another, and the network learns from each to rank
 positions by the moves that they lose. The distance networks learn the fewest moves, the guides the
-fewest steps of the search for any win. All four take about twenty minutes.
+fewest steps of the search for any win. All four take about an hour.
 """
 
 import sys
@@ -40,7 +40,7 @@ class Course(NamedTuple):
 
 
 COURSES = {
-    "freecell-distance": Course(False, False, 70_000, 24, (4, 4, 4, 3, 4, 4, 4, 2, 4, 4, 4, 6)),
+    "freecell-distance": Course(False, False, 150_000, 24, (4, 4, 4, 3, 4, 4, 4, 2, 4, 4, 4, 6)),
     "bakers-distance": Course(True, False, 90_000, 24, (4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
     "freecell-guide": Course(False, True, 30_000, 24, (4, 2, 3, 1, 4, 2, 3, 4, 2, 3, 1, 5)),
     "bakers-guide": Course(True, True, 40_000, 24, (4, 3, 4, 2, 4, 3, 4, 4, 3, 5, 4, 7)),

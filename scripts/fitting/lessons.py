@@ -18,8 +18,8 @@ from toolkit.engine.network import SCORE_UNIT
 from toolkit.engine.tree import (
     EXPANDED,
     NO_NODE,
+    PUT_BACK,
     SUPERSEDED,
-    WAITING,
     Tree,
     expand,
     find,
@@ -47,7 +47,7 @@ def read_lesson(tree: Tree, digs: Boxed, goal: int) -> Array:
     expanded = np.flatnonzero(states == EXPANDED)
     expanded = expanded[np.argsort(costs[expanded], kind="stable")][::-1]
     others = np.unique(np.random.default_rng(len(nodes)).integers(len(nodes), size=OTHERS * best))
-    order = np.concatenate([expanded, others[states[others] == WAITING]])
+    order = np.concatenate([expanded, others[states[others] <= PUT_BACK]])
     examples = np.zeros(len(order), EXAMPLE)
     regrets, pars = np.full(len(nodes), UNKNOWN), np.zeros((best + 1, 2))
     _back_up(tree, digs, order, len(expanded), regrets, pars, examples)

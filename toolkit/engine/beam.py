@@ -14,6 +14,7 @@ from toolkit.engine.tree import (
     EXHAUSTED,
     MAX_PRIORITIES,
     NO_NODE,
+    PUT_BACK,
     ROOT,
     SUPERSEDED,
     Tree,
@@ -31,7 +32,7 @@ from toolkit.engine.tree import (
 
 ESTIMATES = 1024
 SLOTS_A_WIDTH = 512
-HOPE = 2 * SCORE_UNIT
+HOPE = 3 * SCORE_UNIT
 # What the network's score leaves out for each dig: with few cells, some dug cards move anyway.
 DIG_DISCOUNT = 5
 MAX_COST = MAX_PRIORITIES // ESTIMATES
@@ -73,10 +74,11 @@ def find_short_win(
         crowd = _crowd_of(node)
         if node.state == SUPERSEDED or crowds[crowd] == alike * (layer + 1):
             continue
-        if _is_hopeless(layer + node.bound, widen(node.score), to_beat):
+        least_cost = layer + node.bound
+        if least_cost >= to_beat or _is_hopeless(least_cost, widen(node.score), to_beat):
             continue
         visit(tree, parent)
-        if not unparks and _is_put_back(tree, digs, parent, to_beat):
+        if not unparks and node.state != PUT_BACK and _is_put_back(tree, digs, parent, to_beat):
             continue
         crowds[crowd] = max(crowds[crowd], alike * layer) + 1
         for index in range(expand(tree, parent)):
@@ -118,6 +120,7 @@ def _is_put_back(tree: Tree, digs: Record, index: int, to_beat: int) -> bool:
     node.bound = full_bound(digs, tree.puzzle, board, found, rough, too_much)
     node.score -= DIG_DISCOUNT * (node.bound - rough)
     if rough < node.bound < too_much:
+        node.state = PUT_BACK
         enqueue(tree, index, _priority(node))
     return bool(node.bound > rough or node.bound >= too_much)
 

@@ -33,16 +33,16 @@ HASTY_STATES = 100
 # Each beam runs if the best win so far is at least so many moves above the lower bound.
 SHORT_BEAMS = {
     Game.FREECELL: (
-        (1, Beam(16, 2, hasty=True)),
-        (7, Beam(88, 3, hasty=True)),
-        (19, Beam(256, 4, hasty=True)),
+        (1, Beam(8, 2, hasty=True)),
+        (5, Beam(56, 4, hasty=True)),
+        (20, Beam(192, 8, hasty=True)),
         (25, Beam(1024, 32, hasty=False)),
         (35, Beam(8192, 256, hasty=False)),
     ),
     Game.BAKERS: (
-        (1, Beam(48, 3, hasty=False)),
-        (22, Beam(192, 16, hasty=False)),
-        (40, Beam(512, 16, hasty=False)),
+        (1, Beam(8, 1, hasty=False)),
+        (7, Beam(40, 3, hasty=False)),
+        (30, Beam(192, 8, hasty=False)),
     ),
 }
 # Each move too many in the win to beat can triple the work of a proof.
@@ -54,9 +54,8 @@ PROOF_BEAMS = {
     Game.BAKERS: (),
 }
 
-# In Baker's Game a beam can miss by far, but a proof is cheap: `short` may be this far from the
-# fewest moves, and never more than 12%.
-BAKERS_SLACK = 8
+# In Baker's Game a beam can miss by far, but a proof is cheap: `short` is proved to have at most
+# this many times the fewest moves.
 TOLERANCE = 1.12
 
 
@@ -152,7 +151,7 @@ class Solver:
                 win = self._replayed(layout, cells, goal) if goal >= 0 else win
         to_beat = win.moves if proving else 0
         if self._by_suit and not proving:
-            to_beat = max(win.moves - BAKERS_SLACK, math.ceil(win.moves / TOLERANCE))
+            to_beat = math.ceil(win.moves / TOLERANCE)
         if to_beat > bound:
             goal, least_cost = find_cheapest_win(tree, digs, to_beat - homeward)
             win = self._replayed(layout, cells, goal) if goal >= 0 else win

@@ -29,7 +29,8 @@ NODE = record_type(
     ("state", np.int8),
 )
 # A node's state. It is superseded once its position has a cheaper node.
-WAITING, EXPANDED, SUPERSEDED = range(3)
+# A beam puts one back to wait again when its bound rises.
+WAITING, PUT_BACK, EXPANDED, SUPERSEDED = range(4)
 
 CROWDS = 2048
 
