@@ -34,8 +34,8 @@ HASTY_STATES = 100
 SHORT_BEAMS = {
     Game.FREECELL: (
         (1, Beam(8, 2, hasty=True)),
-        (5, Beam(56, 4, hasty=True)),
-        (20, Beam(192, 8, hasty=True)),
+        (5, Beam(44, 6, hasty=True)),
+        (17, Beam(128, 3, hasty=True)),
         (25, Beam(1024, 32, hasty=False)),
         (35, Beam(8192, 256, hasty=False)),
     ),
