@@ -83,6 +83,13 @@ def test_floods_lose_no_whole_deal_that_the_plain_search_wins(cells, deals):
     assert sum(n for lost, n in flooded if lost) < sum(n for lost, n in plain if lost) / 2
 
 
+def test_a_parked_card_uncovers_nothing_of_an_earlier_deal():
+    tree = planted(layout(1), Game.FREECELL)[0]
+    position = replay(layout(1), Game.FREECELL, "1a 2b 3c 4d")
+    set_up(tree.puzzle, pack_position(position), False, 4)
+    assert not tree.puzzle["uncovers"][0, list(position.cells)].any()
+
+
 @every_variant
 def test_the_proof_alone_finds_the_fewest_moves(game, cells):
     for position, fewest in known_cases(game, cells):

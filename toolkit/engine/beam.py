@@ -33,7 +33,7 @@ from toolkit.engine.tree import (
 ESTIMATES = 1024
 SLOTS_A_WIDTH = 512
 HOPE = 3 * SCORE_UNIT
-# What the network's score leaves out for each dig: with few cells, some dug cards move anyway.
+# Taken off a score for each dig in the bound: with few cells, some dug cards must move anyway.
 DIG_DISCOUNT = 5
 MAX_COST = MAX_PRIORITIES // ESTIMATES
 
@@ -52,7 +52,7 @@ def find_short_win(
     """The node of the cheapest win found that costs less than `to_beat`, or EXHAUSTED.
 
     Positions are layered by their cost so far, and the best of each layer are expanded. The cost
-    still to come is estimated as its lower bound plus the network's score.
+    still to come is estimated as its lower bound, with the digs discounted, plus the score.
     """
     width, alike, hasty, unparks = beam
     tree, network, digs = opened(boxed), networks[0], boxed_digs[0]

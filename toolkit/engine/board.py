@@ -63,11 +63,11 @@ PUZZLE = record_type(
     ("hasty", np.bool_),
     ("piles", np.int64, COLUMNS),
     ("beneath", np.int64, DECK),
-    ("uncovers", np.int64, DECK),  # for a break, the cards beneath it and beneath no other break
+    ("uncovers", np.int64, DECK),  # for a break, the cards beneath it and beneath no lower break
     ("stub_cards", np.int64, STUBS),
     ("stub_blocks", np.int64, STUBS),  # the cards that would lie above a lower one of their suit
     ("stub_strays", np.int64, STUBS),  # the cards that lie, or would, above one of a lower rank
-    ("under", np.uint8, DECK + 1),
+    ("under", np.uint8, DECK + 1),  # the card that each lay on at the start
     ("stub_top", np.uint8, STUBS),
     ("blocking", np.int64),  # the cards that start above a lower one of their suit
 )
@@ -222,6 +222,8 @@ def set_up(puzzles: Boxed, layouts: Boxed, by_suit: bool, cells: int) -> tuple[i
             board.cells |= 1 << layout.cells[cell]
     set_lanes(board.depth, board.cells, 0)
     set_lanes(board.column, board.cells, IN_CELL)
+    for card in range(DECK):
+        puzzle.uncovers[card] = 0
     for column in range(COLUMNS):
         _set_up_column(puzzle, layout, column)
     return DECK - count(board.home), count(puzzle.blocking)
@@ -240,7 +242,7 @@ def _set_up_column(puzzle: Record, layout: Record, column: int) -> None:
         bit = 1 << card
         board.depth[card] = height - 1 - row
         board.column[card] = column
-        puzzle.beneath[card], puzzle.uncovers[card] = cards, 0
+        puzzle.beneath[card] = cards
         puzzle.blocking |= bit & blocks
         puzzle.under[card] = below
         cards |= bit

@@ -36,7 +36,7 @@ ODD_CARDS = CLUBS * 0b1010
 CAPACITY = 1 << 20
 # Most searches end before this many expansions, and need no flood.
 FIRST_FLOOD = 1000
-FLOOD_BUDGET = 8  # times the expansions so far
+FLOOD_BUDGET = 8  # times the expansions so far, with those of earlier floods
 PRIORITIES = 3 * DECK + 1
 # Each card has four places to go, and either twin may be the last of a column.
 MOST_CHILDREN = 4 * (2 * COLUMNS + MAX_CELLS)
@@ -242,7 +242,7 @@ def _offer(table: Record, puzzle: Record, family: Family) -> bool:
         node.on_odd, node.on_even, node.buried = 0, 0, family.buried
     node.on_odd |= family.on_odd
     node.on_even |= family.on_even
-    if node.state >= LOST:
+    if node.state in (LOST, FORGOTTEN):
         table.touched[table.touches] = index
         table.touches += 1
     if node.state != WAITING:

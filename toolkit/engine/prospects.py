@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.engine.cardsets import next_home, riders_of
+from toolkit.engine.cardsets import ALL_CARDS, next_home, riders_of
 from toolkit.engine.features import (
     BURIALS,
     GUIDE_ROWS,
@@ -72,7 +72,7 @@ def _mark_outlets(by_suit: bool, board: Record, marks: Record, astray: int) -> N
     ready = next_home(board.home)
     for_good = ready | riders_of(exposed & ~astray, by_suit)
     now = ready | riders_of(exposed, by_suit)
-    soon = now | ready << SUITS | riders_of(near, by_suit)
+    soon = now | ready << SUITS & ALL_CARDS | riders_of(near, by_suit)
     tally_lanes(marks.outlet, _ZEROS, 1, ready, for_good, now, soon)
 
 
