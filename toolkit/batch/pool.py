@@ -51,7 +51,7 @@ class Pool:
     workers inherit it.
     """
 
-    batch_seconds = 0.1
+    batch_seconds = 0.3
     attempts = 3
     # A batch this late holds a hard item. It is taken back, so that the others need not wait.
     overdue_seconds = 3.0
