@@ -6,11 +6,10 @@ Regrets are backed up from the win. Where the beam stopped, the network's own sc
 import numpy as np
 from numba import njit
 
-from toolkit.engine.beam import DIG_DISCOUNT
+from toolkit.engine.beam import DIG_DISCOUNT, tighten
 from toolkit.engine.board import key_of
-from toolkit.engine.bounds import full_bound, survey
+from toolkit.engine.bounds import survey
 from toolkit.engine.cardsets import ALL_CARDS
-from toolkit.engine.intrinsics import widen
 from toolkit.engine.jit import Array, Boxed, Record, kernel, record_type
 from toolkit.engine.layouts import DECK
 from toolkit.engine.moves import cost_of
@@ -88,10 +87,7 @@ def _back_up(
 def _estimate(tree: Tree, digs: Record, index: int, board: Record) -> float:
     node = tree.nodes[index]
     if not tree.puzzle.unparks:
-        found = survey(digs, tree.puzzle, board)
-        rough = widen(node.bound)
-        node.bound = full_bound(digs, tree.puzzle, board, found, rough, DECK)
-        node.score -= DIG_DISCOUNT * (node.bound - rough)
+        tighten(digs, tree.puzzle, board, node, DECK)
     return node.bound + node.score / SCORE_UNIT
 
 

@@ -32,8 +32,8 @@ def known_cases(game, cells):
     return [case for case in cases if case[1] != TOO_BIG]
 
 
-def planted(position, game):
-    tree, digs = new_tree(100_000), np.zeros(1, DIGS)
+def planted(position, game, capacity=100_000):
+    tree, digs = new_tree(capacity), np.zeros(1, DIGS)
     tree.counters["max_expanded"] = 10**9
     cells = len(position.cells)
     homeward, _ = set_up(tree.puzzle, pack_position(position), game == Game.BAKERS, cells)
@@ -42,9 +42,8 @@ def planted(position, game):
 
 def verdict(position, game, style):
     """Whether it is lost, and the positions that were stored."""
-    tree, guide = new_tree(4_000_000), new_network(stored_weights(f"{game}-guide"))
-    tree.counters["max_expanded"] = 10**9
-    set_up(tree.puzzle, pack_position(position), game == Game.BAKERS, len(position.cells))
+    tree = planted(position, game, 4_000_000)[0]
+    guide = new_network(stored_weights(f"{game}-guide"))
     goal = find_any_win(tree, guide, np.zeros(1, DEAD_ENDS), style, 0)
     assert goal != GAVE_UP
     return goal == EXHAUSTED, tree.counters["nodes"][0]

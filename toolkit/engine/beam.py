@@ -112,13 +112,19 @@ def _priority(node: Record) -> int:
 
 
 @inline
+def tighten(digs: Record, puzzle: Record, board: Record, node: Record, most: int) -> None:
+    """Raise a node's bound to the full one, or to `most`, and discount the digs that this adds."""
+    rough = widen(node.bound)
+    node.bound = full_bound(digs, puzzle, board, survey(digs, puzzle, board), rough, most)
+    node.score -= DIG_DISCOUNT * (node.bound - rough)
+
+
+@inline
 def _is_put_back(tree: Tree, digs: Record, index: int, to_beat: int) -> bool:
     """The full bound is dear, so a node gets it only when its rough one earns it a turn."""
-    node, board = tree.nodes[unsigned(index)], tree.board
+    node = tree.nodes[unsigned(index)]
     rough, too_much = widen(node.bound), to_beat - node.cost
-    found = survey(digs, tree.puzzle, board)
-    node.bound = full_bound(digs, tree.puzzle, board, found, rough, too_much)
-    node.score -= DIG_DISCOUNT * (node.bound - rough)
+    tighten(digs, tree.puzzle, tree.board, node, too_much)
     if rough < node.bound < too_much:
         node.state = PUT_BACK
         enqueue(tree, index, _priority(node))

@@ -177,12 +177,17 @@ def key_of(board: Record) -> Key:
     return board.stacked | board.cells, board.odd, board.home | board.cells
 
 
+@inline
+def breaks_in(key: Key) -> int:
+    return ALL_CARDS & ~(key[0] | key[1] | key[2])
+
+
 @kernel
 def restore(puzzle: Record, board: Record, key: Key) -> None:
     """Rebuild the position that has this key."""
     held, odd, off_table = key
     stacked = held & ~off_table
-    breaks = ALL_CARDS & ~(held | odd | off_table)
+    breaks = breaks_in(key)
     copy_board(board, puzzle.start)
     for column in range(COLUMNS):
         stub = puzzle.stub_cards[stub_of(puzzle, breaks, column)]

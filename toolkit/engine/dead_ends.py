@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.engine.board import Key
+from toolkit.engine.board import Key, breaks_in
 from toolkit.engine.cardsets import ALL_CARDS, CLUBS, bases_of, next_home, riders_of, safe_cards
 from toolkit.engine.intrinsics import count, lowest, unsigned
 from toolkit.engine.jit import Record, inline, kernel, record_type
@@ -24,6 +24,7 @@ from toolkit.engine.tree import (
     NO_NODE,
     Tree,
     dequeue,
+    drop_queue,
     empty,
     enqueue,
     find,
@@ -127,8 +128,7 @@ def _flood(table: Record, tree: Tree, key: Key, budget: int) -> bool:
 def _settle(table: Record, state: int) -> None:
     for touch in range(table.touches):
         table.nodes[unsigned(table.touched[touch])].state = state
-    for priority in range(PRIORITIES):
-        table.heads[priority] = NO_NODE
+    drop_queue(table)
 
 
 @inline
@@ -145,13 +145,8 @@ def _key_of(family: Family) -> Key:
 
 
 @inline
-def _breaks(key: Key) -> int:
-    return ALL_CARDS & ~(key[0] | key[1] | key[2])
-
-
-@inline
 def _buried_cards(puzzle: Record, key: Key) -> int:
-    breaks, buried = _breaks(key), 0
+    breaks, buried = breaks_in(key), 0
     while breaks:
         buried |= puzzle.beneath[lowest(breaks)]
         breaks &= breaks - 1
@@ -255,4 +250,4 @@ def _offer(table: Record, puzzle: Record, family: Family) -> bool:
 def _priority(family: Family) -> int:
     """The order only decides how soon a flood meets a win, if there is one."""
     taken = count(family.cells | family.floors)
-    return (DECK - count(family.home)) // 2 + 4 * taken + count(_breaks(_key_of(family)))
+    return (DECK - count(family.home)) // 2 + 4 * taken + count(breaks_in(_key_of(family)))

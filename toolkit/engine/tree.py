@@ -140,6 +140,12 @@ def dequeue(tree: Tree) -> int:
 
 
 @inline
+def drop_queue(tree: Tree) -> None:
+    for priority in range(tree.counters.first, tree.counters.priorities):
+        tree.heads[unsigned(priority)] = NO_NODE
+
+
+@inline
 def insert(tree: Tree, key: Key, slot: int) -> int:
     """A new node in the slot that `find` gave, in place of any earlier node for its key."""
     index = tree.counters.nodes
@@ -161,8 +167,7 @@ def empty(tree: Tree, priorities: int, slots: int) -> None:
     counters = tree.counters
     counters.nodes = counters.first = 0
     counters.priorities = priorities
-    for priority in range(priorities):
-        tree.heads[priority] = NO_NODE
+    drop_queue(tree)
     _resize(tree, min(1 << highest(slots), len(tree.slots)))
 
 

@@ -19,6 +19,7 @@ from toolkit.engine.tree import (
     add,
     at_limit,
     dequeue,
+    drop_queue,
     enqueue,
     expand,
     find,
@@ -67,8 +68,7 @@ def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style, seed: 
             return GAVE_UP
         if looked == style.lookahead > 0:
             looked = 0
-            for priority in range(tree.counters.first, PRIORITIES):
-                tree.heads[unsigned(priority)] = NO_NODE
+            drop_queue(tree)
         looked += 1
         visit(tree, parent)
         steps = min(tree.nodes[parent].cost + 1, PRIORITIES)
