@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 from toolkit import Effort, Game, Status
-from toolkit.game.variants import DEFAULT_CELLS, MAX_CELLS
+from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES, MAX_CELLS
 from toolkit.grading import TIER_LIMITS_FILE, measure_deals
 from toolkit.grading.signals import LIMITS
 from toolkit.solving import solve_deals
@@ -36,7 +36,7 @@ def winnable_deals(game: Game, cells: int, wanted: int) -> list[int]:
 @click.option("--out", type=click.Path(path_type=Path), default=TIER_LIMITS_FILE)
 def main(deals: int, cells: tuple[int, ...], out: Path) -> None:
     limits = json.loads(TIER_LIMITS_FILE.read_bytes())
-    for game in Game:
+    for game in DEFAULT_GAMES:
         for count in cells or range(MAX_CELLS + 1):
             wanted = deals * (USUAL_CELLS_FACTOR if count == DEFAULT_CELLS else 1)
             sample = measure_deals(winnable_deals(game, count, wanted), game, count)

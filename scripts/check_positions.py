@@ -18,14 +18,14 @@ from pathlib import Path
 import click
 
 from toolkit.errors import DealsError, InputError
-from toolkit.game.boards import BoardFormat, read_board, write_board
-from toolkit.game.following import UnfinishedError, verify_solution
-from toolkit.game.move_text import parse_moves
+from toolkit.formats.boards import BoardFormat, read_board, write_board
+from toolkit.formats.move_text import parse_moves
+from toolkit.formats.readings import UnfinishedError, verify_solution
+from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES, Game
 from toolkit.game.moves import CELL_NAMES, COLUMN_NAMES, HOME, IllegalMoveError, Move
 from toolkit.game.numbering import layout
 from toolkit.game.position import Position
-from toolkit.game.rules import Table
-from toolkit.game.variants import DEFAULT_CELLS, Game
+from toolkit.game.rules import GameState
 from toolkit.hints import hint
 from toolkit.results import Status
 
@@ -109,12 +109,12 @@ def spoilt(
     """Faulty forms of a solution, each with its setting of auto-home and the error due."""
 
     def after(position: Position, move: Move) -> Position:
-        table = Table(position, game)
+        table = GameState(position, game)
         table.play(move)
         return table.position
 
     def finishes_itself(position: Position) -> bool:
-        table = Table(position, game)
+        table = GameState(position, game)
         table.auto_home()
         return not table.cards_left
 
@@ -125,7 +125,7 @@ def spoilt(
 
     chance = random.Random(repr(start))
     at = chance.randrange(needed)
-    table = Table(positions[at], game)
+    table = GameState(positions[at], game)
     every_move = (Move(source, target) for source, target in product(PLACES, PLACES + HOME))
     illegal = chance.choice([move for move in every_move if not table.allows(move)])
     yield f"with {illegal} put in", [*moves[:at], illegal, *moves[at:]], True, IllegalMoveError
@@ -133,7 +133,7 @@ def spoilt(
 
 def all_faults(folder: Path, last_deal: int) -> Iterator[str]:
     yield from board_faults(folder / "boards")
-    for game in Game:
+    for game in DEFAULT_GAMES:
         listed = (folder / "reference" / f"{game}-unsolvable.txt").read_text(encoding="utf-8")
         lost = {deal for deal in map(int, listed.split()) if deal <= last_deal}
         winnable = [deal for deal in range(1, last_deal + 1) if deal not in lost]

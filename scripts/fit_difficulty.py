@@ -10,7 +10,7 @@ import numpy as np
 from fitting.agreement import auc, keller_deals
 
 from toolkit import Game
-from toolkit.game.variants import DEFAULT_CELLS
+from toolkit.game.games import DEFAULT_CELLS
 from toolkit.grading import measure_deals
 from toolkit.grading.signals import Terms
 

@@ -4,11 +4,11 @@ import pytest
 
 from toolkit import daily, grading
 from toolkit.errors import DealsError
-from toolkit.game.variants import Game
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.results import Tier
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 @pytest.mark.parametrize("date", [datetime.date.min, datetime.date(2030, 1, 1), datetime.date.max])
 def test_the_days_deal_is_winnable_medium_and_always_the_same(date, game):
     deal = daily.daily_deal(date, game)

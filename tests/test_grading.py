@@ -10,7 +10,7 @@ import pytest
 from tests.test_solving import FEWEST_CELLS_TO_60
 from toolkit import Game, Limits, Tier, grade, grading
 from toolkit.engine.network import stored_weights
-from toolkit.game.variants import MAX_CELLS
+from toolkit.game.games import DEFAULT_GAMES, MAX_CELLS
 
 SCRIPTS = Path(__file__).parents[1] / "scripts"
 DEALS = range(1, 61)
@@ -76,7 +76,7 @@ def test_model_2_keeps_its_grades():
     assert [grade(617, game).difficulty for game in Game] == [81.19, 67.93]
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_each_cell_count_has_three_tiers(game):
     for cells in range(MAX_CELLS + 1):
         medium, hard = grading.tier_limits(game, cells)

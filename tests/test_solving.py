@@ -9,7 +9,8 @@ from dataclasses import replace
 import pytest
 
 from toolkit import Effort, Game, InputError, Limits, Position, Status, layout, solve
-from toolkit.game.notation import count_player_moves, player_steps, replay
+from toolkit.game.games import DEFAULT_GAMES
+from toolkit.game.solutions import count_player_moves, player_steps, replay
 from toolkit.results import MIN_MEMORY
 from toolkit.solving import solve_deals
 
@@ -68,14 +69,14 @@ def test_a_deal_that_needs_no_cell(effort):
     assert replay(layout(164, 0), Game.FREECELL, result.solution).is_won
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_optimal_has_the_known_fewest_moves(game):
     rows = solve_many(FEWEST_MOVES[game], game, effort=Effort.OPTIMAL)
     assert rows["moves"] == rows["lower_bound"] == list(FEWEST_MOVES[game].values())
     assert all(rows["optimal"])
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_short_is_near_the_fewest_moves(game):
     rows, fewest = solve_many(FEWEST_MOVES[game], game, effort=Effort.SHORT), FEWEST_MOVES[game]
     for deal, bound, moves in zip(rows["deal"], rows["lower_bound"], rows["moves"], strict=True):
@@ -83,7 +84,7 @@ def test_short_is_near_the_fewest_moves(game):
     assert sum(rows["moves"]) <= 1.02 * sum(fewest.values())
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 @pytest.mark.parametrize("cells", [2, 4, 8])
 def test_solutions_pass_the_plain_rules_and_count_a_players_moves(game, cells):
     rows = solve_many(range(1, 101), game, cells)
@@ -126,7 +127,7 @@ def test_a_proof_that_reaches_a_limit_keeps_its_solution_and_bound(limits):
     assert solve(1).lower_bound < result.lower_bound <= 87 <= result.moves
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 @pytest.mark.parametrize("effort", Effort)
 def test_no_deal_affects_another(game, effort):
     deals = [2, 3, 7, 13, 17, 14 if game == Game.BAKERS else 20]

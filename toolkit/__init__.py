@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from toolkit.arguments import deal_layout as layout
 from toolkit.errors import DealsError, InputError
-from toolkit.game.numbering import layout
+from toolkit.game.games import Game
 from toolkit.game.position import Position
-from toolkit.game.variants import Game
 from toolkit.results import Effort, Grade, Limits, Result, Status, Tier
 from toolkit.version import __version__
 
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from toolkit.batch.jobs import grade_range, solve_range
     from toolkit.batch.store import Store
     from toolkit.daily import daily_deal
-    from toolkit.game.boards import parse_board, read_board
-    from toolkit.game.following import verify_solution
+    from toolkit.formats.boards import parse_board, read_board
+    from toolkit.formats.readings import verify_solution
     from toolkit.grading import grade
     from toolkit.hints import Hint, hint
     from toolkit.solving import solve
@@ -52,9 +52,9 @@ _MODULES = {
     "solve_range": "batch.jobs",
     "Store": "batch.store",
     "daily_deal": "daily",
-    "parse_board": "game.boards",
-    "read_board": "game.boards",
-    "verify_solution": "game.following",
+    "parse_board": "formats.boards",
+    "read_board": "formats.boards",
+    "verify_solution": "formats.readings",
     "grade": "grading",
     "Hint": "hints",
     "hint": "hints",

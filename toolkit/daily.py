@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from toolkit import grading
 from toolkit.errors import DealsError, InputError
-from toolkit.game.variants import DEFAULT_CELLS, Game
+from toolkit.game.games import DEFAULT_CELLS, Game
 from toolkit.results import Grade, Tier
 
 # Most FreeCell programs open the deals up to a million, and many go no further.

@@ -5,8 +5,9 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any, TypeAlias
 
+from toolkit.arguments import read_whole_number
 from toolkit.errors import InputError
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 
 # Many results at once: the name of each field, and its plain value for every deal.
 Columns: TypeAlias = dict[str, list[Any]]
@@ -46,6 +47,8 @@ class Tier(StrEnum):
 DEFAULT_MAX_STATES = 50_000_000
 DEFAULT_MAX_MEMORY = 1900
 MIN_MEMORY = 300
+# The most is what the store's columns hold.
+LIMIT_RANGES = {"max_states": (1, 2**63 - 1), "max_memory": (MIN_MEMORY, 2**31 - 1)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +59,11 @@ class Limits:
     max_memory: int = DEFAULT_MAX_MEMORY
 
     def __post_init__(self) -> None:
-        if self.max_states < 1 or self.max_memory < MIN_MEMORY:
-            raise InputError(f"the limits must allow at least 1 state and {MIN_MEMORY} MB")
+        for name, (least, most) in LIMIT_RANGES.items():
+            value = read_whole_number(getattr(self, name), name)
+            if not least <= value <= most:
+                raise InputError(f"{name}: {value} is not between {least} and {most}")
+            object.__setattr__(self, name, value)
 
 
 DEFAULT_LIMITS = Limits()
@@ -88,9 +94,23 @@ class Grade:
 
     game: Game
     cells: int
-    deal: int
+    deal: int | None
     min_cells: int | None
     win_rate: float
     difficulty: float
-    tier: Tier
+    tier: Tier | None
     model: int
+    difficulty_error: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Par:
+    """A row of `pars`. `deal` is None for a position that was given card by card."""
+
+    game: Game
+    cells: int
+    deal: int | None
+    par_solution: str
+    par: int
+    par_proved: bool
+    par_effort: Effort

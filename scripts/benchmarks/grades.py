@@ -7,7 +7,7 @@ from benchmarks.bench import LAST_DEAL, Bench, show
 from fitting.agreement import auc, keller_deals
 
 from toolkit import Game, Tier
-from toolkit.game.variants import DEFAULT_CELLS
+from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES
 from toolkit.grading import measure_deals, tier_of
 
 RESEEDED_DEALS = 1000
@@ -23,7 +23,7 @@ def grading(bench: Bench) -> None:
     show("both games", f"{cost.cpu_seconds:.0f} s, {share}; largest worker {cost.worker_mb:.0f} MB")
     grades = bench.store("study").grades().sort("deal").collect()
     _compare_with_people(bench, grades.filter(game=Game.FREECELL))
-    for game in Game:
+    for game in DEFAULT_GAMES:
         _show_spread(game, grades.filter(game=game))
         _show_other_seeds(game, grades.filter(game=game).head(RESEEDED_DEALS))
 

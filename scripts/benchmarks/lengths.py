@@ -4,6 +4,7 @@ import polars as pl
 from benchmarks.bench import LAST_DEAL, Bench, show
 
 from toolkit import Game
+from toolkit.game.games import DEFAULT_GAMES
 
 OPTIMAL = "--effort", "optimal"
 # Sukegawa and Hoki's solver on FreeCell 1-20, as a multiple of fc-solve's FreeCell verdicts.
@@ -16,7 +17,7 @@ def short(bench: Bench) -> None:
     cost = bench.solve("study", 1, LAST_DEAL)
     share = f"{cost.cpu_seconds / peer:.2f} of fc-solve's time for the verdicts"
     show("both games", f"{cost.cpu_seconds:.0f} s, {share}; largest worker {cost.worker_mb:.0f} MB")
-    for game in Game:
+    for game in DEFAULT_GAMES:
         bench.check_verdicts("study", game)
         _show_excess(bench, game, bench.rows("study", game), bench.table(f"{game}-optimal"))
 

@@ -7,7 +7,7 @@ from benchmarks.measure import DEALS, measure
 from toolkit import Game
 from toolkit.analysis.published import PUBLISHED_RATES
 from toolkit.analysis.stats import verdict_record
-from toolkit.game.variants import DEFAULT_CELLS
+from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES
 
 QUICK = "--effort", "quick"
 MILLION = 1_000_000
@@ -25,7 +25,7 @@ def start_up(bench: Bench) -> None:
 
 def quick(bench: Bench) -> None:
     print(f"Quick, 1-{LAST_DEAL}")
-    for game in Game:
+    for game in DEFAULT_GAMES:
         peer = bench.peer_freecell if game == Game.FREECELL else bench.peer_bakers
         cost = bench.solve("quick", 1, LAST_DEAL, "--game", game, *QUICK)
         ratio = f"{peer / cost.cpu_seconds:.1f} times as fast"

@@ -12,7 +12,7 @@ from toolkit import grading
 from toolkit.analysis.charts import build_charts
 from toolkit.analysis.charts.chart import COLOURS
 from toolkit.analysis.figure_names import FigureName
-from toolkit.game.variants import Game
+from toolkit.game.games import DEFAULT_GAMES, Game
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +69,7 @@ def test_winnable_draws_the_rates_and_their_intervals(study, figures):
 
 
 def test_cells_draws_the_share_that_each_count_wins(figures, path, won):
-    for game in Game:
+    for game in DEFAULT_GAMES:
         decided = len(won[game]) + len(joined(path, game=game, cells=4, status="unsolvable"))
         wins = [sum(row["min_cells"] <= cells for row in won[game]) for cells in range(5)]
         curve = lines_of(figures["cells"].axes[0], game)[0]
@@ -114,7 +114,7 @@ def test_tiers_draws_each_tiers_share_and_means(figures, won):
 def difficulty_pairs(path):
     freecell, bakers = (
         {row["deal"]: row["difficulty"] for row in joined(path, game=game, cells=4) if row["tier"]}
-        for game in Game
+        for game in DEFAULT_GAMES
     )
     return sorted([freecell[deal], bakers[deal]] for deal in freecell.keys() & bakers.keys())
 
@@ -165,7 +165,7 @@ def test_moves_of_different_efforts_get_a_curve_each(tmp_path):
     charts, _ = build_charts(study_of(tmp_path, ODD_ROWS["mixed efforts"]), ["moves"])
     [legend] = charts["moves"].figure().legends
     assert [text.get_text().split(" effort")[0] for text in legend.texts] == [
-        f"{game.label}, {effort}" for game in Game for effort in ("quick", "short")
+        f"{game.label}, {effort}" for game in DEFAULT_GAMES for effort in ("quick", "short")
     ]
 
 

@@ -11,7 +11,7 @@ from toolkit.analysis.notable import NotableDeals
 from toolkit.analysis.report import render_report
 from toolkit.analysis.reproduce import reproducing_commands
 from toolkit.analysis.selection import Selection
-from toolkit.game.variants import Game
+from toolkit.game.games import DEFAULT_GAMES, Game
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,7 @@ def test_text_stays_text(study, monkeypatch, without_drawing):
 
 def test_the_notable_deals(study, path):
     notable = NotableDeals.of(study)
-    for game in Game:
+    for game in DEFAULT_GAMES:
         won = joined(path, game=game, cells=4, status="solved")
         for deals, order in [
             (notable.hardest, lambda row: -row["difficulty"]),

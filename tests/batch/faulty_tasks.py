@@ -7,7 +7,7 @@ from pathlib import Path
 
 from toolkit.batch.tasks import Solve
 from toolkit.errors import DealsError
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import Effort, Limits
 
 SOLVE = Solve(Game.FREECELL, 4, Effort.QUICK, Limits())

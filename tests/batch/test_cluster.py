@@ -20,7 +20,7 @@ from toolkit.batch.jobs import grade_range, solve_range
 from toolkit.batch.runner import run_into_store
 from toolkit.batch.store import Store
 from toolkit.errors import DealsError, InputError
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import Effort
 from toolkit.version import __version__
 

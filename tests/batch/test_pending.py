@@ -4,7 +4,7 @@ from tests.batch.rows import fill, graded, proved, solved, unknown, unsolvable
 from toolkit import grading
 from toolkit.batch.blocks import Block
 from toolkit.batch.pending import to_grade, to_solve
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, Effort, Limits
 
 BLOCK = Block(Game.FREECELL, 4, 0)

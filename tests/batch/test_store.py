@@ -11,8 +11,8 @@ from toolkit.batch import store as store_module
 from toolkit.batch.precedence import ContradictionError
 from toolkit.batch.schema import FORMAT_VERSION, SOLUTIONS_SCHEMA, Table
 from toolkit.batch.store import Store, StoreError
+from toolkit.game.games import Game
 from toolkit.game.numbering import MAX_DEAL
-from toolkit.game.variants import Game
 
 
 def deals_of(frame):

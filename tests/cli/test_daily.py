@@ -5,7 +5,7 @@ import pytest
 
 from tests.batch.command import assert_refused, deals
 from toolkit import daily
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 
 LEAP_DAY = datetime.date(2028, 2, 29)
 

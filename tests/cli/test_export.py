@@ -1,10 +1,10 @@
 import pytest
+from tests.test_tables import READERS
 
 from tests.analysis.stores import USUAL_ROWS, joined
 from tests.batch.command import assert_refused, deals
 from tests.batch.rows import fill, graded, solved, unsolvable
-from tests.test_tables import READERS
-from toolkit import tables
+from toolkit.formats import tables
 
 
 @pytest.fixture(scope="module")

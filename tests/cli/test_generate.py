@@ -3,7 +3,7 @@ import pytest
 
 from tests.batch.command import assert_refused, deals
 from tests.cli.piping import errors_into_closed_pipe
-from toolkit.game.boards import parse_board
+from toolkit.formats.boards import parse_board
 from toolkit.game.numbering import MAX_DEAL, layout
 
 

@@ -3,7 +3,7 @@ from tests.batch.rows import contents, stored
 from toolkit import grading
 from toolkit.batch.jobs import grade_missing
 from toolkit.batch.store import Store
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 
 
 def test_a_range_is_graded_once_leaving_out_unwinnable_deals(tmp_path):

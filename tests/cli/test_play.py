@@ -7,9 +7,9 @@ from tests.batch.command import assert_refused, deals
 from tests.cli.piping import deals_reading, errors_into_closed_pipe
 from tests.game.positions import FC_SOLVE_DEAL_4
 from toolkit.daily import daily_deal, today
-from toolkit.game.following import verify_solution
+from toolkit.formats.readings import verify_solution
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.numbering import layout
-from toolkit.game.variants import Game
 from toolkit.grading import grade
 
 
@@ -23,7 +23,7 @@ def last_board(output):
     return output[output.rindex("Home:") :].split("Moves:")[0].split("To resume:")[0]
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_a_whole_game(game):
     moves = deals("solve", 617, "--game", game, "--format", "standard").stdout.split()
     output = play(moves, 617, "--game", game)

@@ -5,12 +5,12 @@ import pytest
 from tests.batch.command import deals
 from tests.cli.piping import deals_reading, errors_into_closed_pipe
 from tests.game.positions import FC_SOLVE_DEAL_4
-from toolkit.game.boards import parse_board, write_board
-from toolkit.game.following import follow, take_turn, verify_solution
-from toolkit.game.move_text import parse_moves
-from toolkit.game.notation import replay
+from toolkit.formats.boards import parse_board, write_board
+from toolkit.formats.move_text import parse_moves
+from toolkit.formats.readings import follow, take_turn, verify_solution
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.numbering import layout
-from toolkit.game.variants import Game
+from toolkit.game.solutions import replay
 from toolkit.results import Effort
 
 TWO_SPADES_LEFT = "Foundations: H-K C-K D-K S-J\n: QS KS\n"
@@ -24,7 +24,7 @@ def test_text_numbers_the_steps_and_names_the_cards():
     assert lines[-1] == "  1. 12    KS from column 1 into empty column 2; QS and KS go home"
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_json_is_a_row_of_solutions(game):
     row = json.loads(deals("solve", 4, "--game", game, "--format", "json").stdout)
     assert row | {"game": game, "cells": 4, "deal": 4, "status": "solved", "effort": "short"} == row
@@ -33,7 +33,7 @@ def test_json_is_a_row_of_solutions(game):
 
 
 @pytest.mark.parametrize("effort", Effort)
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_a_board_in_mid_game_at_every_effort(game, effort):
     position = follow(layout(4), game, " ".join(FC_SOLVE_DEAL_4[game].split()[:60]))[-1].position
     words = "solve", "--board", "-", "--game", game, "--effort", effort, "--format", "json"
@@ -43,7 +43,7 @@ def test_a_board_in_mid_game_at_every_effort(game, effort):
 
 
 @pytest.mark.parametrize("deal", [1, 46, 66])
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_standard_is_what_a_player_with_auto_home_enters(game, deal):
     position = take_turn(layout(deal), game, None, 0).position
     for move in parse_moves(deals("solve", deal, "--game", game, "--format", "standard").stdout):

@@ -3,12 +3,12 @@ import pytest
 from tests.batch.command import assert_refused, deals
 from tests.cli.piping import deals_reading, errors_into_closed_pipe
 from tests.game.positions import FC_SOLVE_DEAL_4
-from toolkit.game.variants import Game
+from toolkit.game.games import DEFAULT_GAMES, Game
 
 SOLUTION = FC_SOLVE_DEAL_4[Game.FREECELL]
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_a_valid_solution(tmp_path, game):
     path = tmp_path / "moves.txt"
     path.write_text(FC_SOLVE_DEAL_4[game].upper(), encoding="utf-16")

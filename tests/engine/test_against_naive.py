@@ -15,12 +15,13 @@ from toolkit.engine.network import new_network, stored_weights
 from toolkit.engine.proof import find_cheapest_win
 from toolkit.engine.tree import EXHAUSTED, GAVE_UP, new_tree
 from toolkit.engine.verdict import Style, find_any_win
-from toolkit.game.notation import count_player_moves, replay
+from toolkit.game.games import DEFAULT_GAMES
+from toolkit.game.solutions import count_player_moves, replay
 
 SEEDS = 70
 FLOODING = Style(first_flood=1)
 every_variant = pytest.mark.parametrize(
-    ("game", "cells"), [(game, cells) for game in Game for cells in (0, 1, 2, 4)]
+    ("game", "cells"), [(game, cells) for game in DEFAULT_GAMES for cells in (0, 1, 2, 4)]
 )
 
 
@@ -49,7 +50,7 @@ def verdict(position, game, style):
     return goal == EXHAUSTED, tree.counters["nodes"][0]
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_the_cases_are_many_and_include_hard_ones(game):
     cases = [case for cells in (0, 1, 2, 4) for case in known_cases(game, cells)]
     assert len(cases) > 150
@@ -111,7 +112,7 @@ def test_each_effort_keeps_its_promise(game, cells, effort):
             assert result.player_moves == count_player_moves(position, game, result.solution)
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_the_bound_is_the_cost_with_unlimited_cells_but_for_runs_on_the_floor(game):
     positions = [small_position(seed, game, 2, 18) for seed in range(SEEDS)]
     pairs = [(planted(p, game)[3], fewest_moves(p, game, UNLIMITED)) for p in positions]

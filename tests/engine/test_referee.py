@@ -4,8 +4,9 @@ import pytest
 from toolkit import Effort, Game, layout, solve
 from toolkit.engine.layouts import LAYOUT, deal_layouts, pack_position
 from toolkit.engine.referee import INVALID, count_player_moves
+from toolkit.game.games import DEFAULT_GAMES
 from toolkit.game.moves import IllegalMoveError
-from toolkit.game.notation import replay
+from toolkit.game.solutions import replay
 
 
 def referee(deal, game, cells, moves):
@@ -26,7 +27,7 @@ def test_compiled_dealing_is_the_plain_one(deal):
     assert deal_layouts([deal])[0].tobytes() == pack_position(layout(deal)).tobytes()
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_a_solution_that_lacks_a_move_or_has_two_swapped_is_judged_as_by_the_plain_rules(game):
     moves = solve(2, game).solution.split()
     assert referee(2, game, 4, moves) > 0

@@ -4,13 +4,13 @@ import random
 
 from hypothesis import strategies as st
 
-from toolkit.game.boards.census import parse_card
+from toolkit.formats.boards.deck_check import parse_card
+from toolkit.formats.move_text import parse_moves
 from toolkit.game.cards import DECK_SIZE, rank_of, suit_of
-from toolkit.game.move_text import parse_moves
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.numbering import MAX_DEAL, layout
 from toolkit.game.position import Position
-from toolkit.game.rules import Table
-from toolkit.game.variants import Game
+from toolkit.game.rules import GameState
 
 # What `fc-solve -m -snx` (Shlomi Fish's Freecell Solver 5.0) prints for deal 4 of each game.
 FC_SOLVE_DEAL_4 = {
@@ -50,11 +50,11 @@ def endgame(*columns, cells="- - - -"):
 @st.composite
 def reachable_positions(draw):
     """Positions from the deal to the win: part of a solution, then random legal moves."""
-    game = draw(st.sampled_from(Game))
+    game = draw(st.sampled_from(DEFAULT_GAMES))
     if draw(st.booleans()):
-        table = Table(layout(draw(st.integers(1, MAX_DEAL)), draw(st.integers(0, 8))), game)
+        table = GameState(layout(draw(st.integers(1, MAX_DEAL)), draw(st.integers(0, 8))), game)
     else:
-        table = Table(layout(4, draw(st.integers(4, 8))), game)
+        table = GameState(layout(4, draw(st.integers(4, 8))), game)
         for move in parse_moves(FC_SOLVE_DEAL_4[game])[: draw(st.integers(0, 123))]:
             table.play(move)
     chance = random.Random(draw(st.integers()))

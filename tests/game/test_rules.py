@@ -1,15 +1,15 @@
 import pytest
 
 from tests.game.positions import cards, sketch
+from toolkit.formats.move_text import parse_moves
+from toolkit.formats.readings import take_turn
 from toolkit.game.cards import DIAMONDS, card_names
-from toolkit.game.following import take_turn
-from toolkit.game.move_text import parse_moves
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.moves import IllegalMoveError
 from toolkit.game.numbering import layout
-from toolkit.game.rules import Table, builds_on
-from toolkit.game.variants import Game
+from toolkit.game.rules import GameState, builds_on
 
-FREECELL, BAKERS = Game
+FREECELL, BAKERS = DEFAULT_GAMES
 RUNS = {FREECELL: "9S 8H 7C 6D 5S 4H 3C", BAKERS: "9S 8S 7S 6S 5S 4S 3S"}
 
 
@@ -23,7 +23,7 @@ def played(position, game, moves):
     for each in parse_moves(moves):
         turns.append(take_turn(turns[-1].position, game, each, 1))
     home = [step.cards[0] for turn in turns for step in turn.steps if step.automatic]
-    return Table(turns[-1].position, game), home
+    return GameState(turns[-1].position, game), home
 
 
 def test_worked_example_of_freecell():
@@ -64,18 +64,18 @@ def test_worked_example_of_bakers_game():
     ],
 )
 def test_building(pair, games):
-    assert {game for game in Game if builds_on(*cards(pair), game)} == games
+    assert {game for game in DEFAULT_GAMES if builds_on(*cards(pair), game.rules)} == games
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_any_card_enters_an_empty_column(game):
-    table = Table(sketch("KS 5H", cells="9C - - -"), game)
+    table = GameState(sketch("KS 5H", cells="9C - - -"), game)
     table.play(move("12"))
     table.play(move("a3"))
     assert table.position == sketch("KS", "5H", "9C")
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 @pytest.mark.parametrize(
     ("cells", "empty_columns", "onto_card", "into_column"),
     [("KH - KD -", 1, 6, 3), ("KH - KD QD", 1, 4, 2), ("KH", 2, 4, 2), ("- - - -", 0, 5, None)],
@@ -88,7 +88,7 @@ def test_runs_at_and_past_the_limit(game, cells, empty_columns, onto_card, into_
         suit = top[1] if game is BAKERS else "H" if top[1] in "CS" else "S"
         base = f"{int(top[0]) + 1}{suit}"
         others = ["KC"] * (6 - empty_columns)
-        return Table(sketch(" ".join(run[-size:]), base, *others, cells=cells), game)
+        return GameState(sketch(" ".join(run[-size:]), base, *others, cells=cells), game)
 
     assert len(table(onto_card).play(move("12")).cards) == onto_card
     with pytest.raises(IllegalMoveError, match=f"only {onto_card} move at once"):
@@ -117,14 +117,14 @@ def test_runs_at_and_past_the_limit(game, cells, empty_columns, onto_card, into_
 )
 def test_an_illegal_move_says_why_and_changes_nothing(text, why):
     position = sketch("QS 8H 7C", "9D", cells="KD - - -", home=(1, 0, 0, 0))
-    table = Table(position, FREECELL)
+    table = GameState(position, FREECELL)
     with pytest.raises(IllegalMoveError, match=why):
         table.play(move(text))
     assert table.position == position
 
 
 def test_a_card_comes_back_from_home_in_bakers_game():
-    table = Table(sketch("6S", "9H", home=(0, 0, 3, 5)), BAKERS)
+    table = GameState(sketch("6S", "9H", home=(0, 0, 3, 5)), BAKERS)
     table.play(move("h1"))
     table.play(move("hh3"))
     assert table.position == sketch("6S 5S", "9H", "3H", home=(0, 0, 2, 4))
@@ -152,12 +152,12 @@ def test_auto_home_leaves_a_card_that_has_just_come_back():
 )
 def test_auto_home_takes_only_safe_cards(card, home, games):
     for position in sketch(card, home=home), sketch(cells=card, home=home):
-        assert {game for game in Game if Table(position, game).auto_home()} == games
+        assert {game for game in DEFAULT_GAMES if GameState(position, game).auto_home()} == games
 
 
 def test_a_tap_prefers_home_then_a_column_then_an_empty_column_then_a_cell():
     def tap(*columns, **rest):
-        return Table(sketch("KS 5H", *columns, **rest), FREECELL).tap("1").target
+        return GameState(sketch("KS 5H", *columns, **rest), FREECELL).tap("1").target
 
     assert tap("", "6S", home=(0, 0, 4, 0)) == "h"
     assert tap("", "6S") == "3"
@@ -168,13 +168,13 @@ def test_a_tap_prefers_home_then_a_column_then_an_empty_column_then_a_cell():
 
 
 def test_cells_skip_the_letter_of_home():
-    table = Table(layout(1, 8), FREECELL)
+    table = GameState(layout(1, 8), FREECELL)
     table.play(move("1i"))
     assert table.cells[7] == cards("6S")[0]
 
 
 def test_legal_moves():
     position = sketch("8H 7C", "9S", *["KC"] * 5, cells="AD -")
-    moves = {str(each) for each in Table(position, FREECELL).legal_moves()}
+    moves = {str(each) for each in GameState(position, FREECELL).legal_moves()}
     from_each_column = {source + target for source in "1234567" for target in "8b"}
     assert moves == from_each_column | {"12", "18v2", "ah", "a8"}

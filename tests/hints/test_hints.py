@@ -4,11 +4,11 @@ import pytest
 
 from tests.game.positions import endgame, sketch
 from toolkit import solving
-from toolkit.game.following import take_turn, verify_solution
-from toolkit.game.move_text import parse_moves
+from toolkit.formats.move_text import parse_moves
+from toolkit.formats.readings import take_turn, verify_solution
+from toolkit.game.games import Game
 from toolkit.game.numbering import layout
-from toolkit.game.rules import Table
-from toolkit.game.variants import Game
+from toolkit.game.rules import GameState
 from toolkit.hints import hint
 from toolkit.hints.reasons import explain_route
 from toolkit.results import Effort, Limits, Status
@@ -106,6 +106,6 @@ def test_a_limit_gives_no_verdict():
     ],
 )
 def test_reasons_are_drawn_from_the_moves(position, moves, reason):
-    table = Table(position, FREECELL)
+    table = GameState(position, FREECELL)
     steps = list(map(table.play, parse_moves(moves)))
     assert explain_route(position, FREECELL, steps) == reason

@@ -8,8 +8,8 @@ import polars as pl
 from toolkit.analysis.selection import ALL_COLUMNS, Selection
 from toolkit.batch.precedence import IS_SOLVED
 from toolkit.errors import InputError
+from toolkit.formats.tables import check_table, write_table
 from toolkit.results import Status, Tier
-from toolkit.tables import check_table, write_table
 
 
 def export_deals(

@@ -9,7 +9,7 @@ from toolkit.analysis.selection import IS_GRADED
 from toolkit.analysis.study import Study
 from toolkit.analysis.tiers import easiest, hardest
 from toolkit.batch.precedence import IS_SOLVED, IS_UNSOLVABLE
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 
 RANKED_DEALS = 5
 UNSOLVABLE_DEALS = 40

@@ -6,7 +6,7 @@ import polars as pl
 
 from toolkit.analysis.estimates import Distribution
 from toolkit.analysis.tally import Tally, effort_label
-from toolkit.game.variants import Game
+from toolkit.game.games import DEFAULT_GAMES
 from toolkit.results import Status
 
 # The two-by-two table: each count, by its verdicts in FreeCell and in Baker's Game.
@@ -61,7 +61,7 @@ def _moves(both_solved: pl.DataFrame) -> dict[str, Any]:
         f"{game}_effort": effort_label(
             both_solved.select(effort=f"{game}_effort", optimal=f"{game}_optimal")
         )
-        for game in Game
+        for game in DEFAULT_GAMES
     }
     difference = Distribution.of(both_solved, "difference")
     low, high = difference.mean_interval or (None, None)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from toolkit.analysis.estimates import Interval
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 
 AUTHORS = "Blake and Gent"
 CITATION = (

@@ -6,15 +6,15 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from toolkit import grading
-from toolkit.analysis import views, wording
+from toolkit.analysis import number_text, views
 from toolkit.analysis.charts import build_charts
 from toolkit.analysis.charts.chart import COLOURS, PAGE_WIDTH, PHONE_WIDTH, Chart
 from toolkit.analysis.notable import NotableDeals
 from toolkit.analysis.published import AUTHORS, beside_published
 from toolkit.analysis.reproduce import reproducing_commands
 from toolkit.analysis.study import Study
-from toolkit.game.wording import counted, listed
 from toolkit.version import __version__
+from toolkit.wording import counted, listed
 
 
 class Picture(NamedTuple):
@@ -36,7 +36,7 @@ def render_report(study: Study) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    for write in (wording.number, wording.percent, counted, listed):
+    for write in (number_text.number, number_text.percent, counted, listed):
         templates.filters[write.__name__] = write
     return templates.get_template("report.html").render(
         study=study,
@@ -46,7 +46,7 @@ def render_report(study: Study) -> str:
         published=[row for row in beside_published(study.rates) if row["published"]],
         commands=reproducing_commands(study.selection, graded=not study.graded.is_empty()),
         views=views,
-        percent_range=wording.percent_range,
+        percent_range=number_text.percent_range,
         colours=COLOURS,
         authors=AUTHORS,
         model=grading.MODEL,

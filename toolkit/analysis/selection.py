@@ -13,7 +13,7 @@ from toolkit.batch.precedence import IS_SOLVED
 from toolkit.batch.schema import GRADES_SCHEMA, KEY, SOLUTIONS_SCHEMA, Table
 from toolkit.batch.store import Store
 from toolkit.errors import DealsError, InputError
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 
 GRADE_COLUMNS = [name for name in GRADES_SCHEMA if name not in KEY]
 ALL_COLUMNS = [*SOLUTIONS_SCHEMA, *GRADE_COLUMNS]

@@ -11,7 +11,7 @@ import polars as pl
 
 from toolkit.analysis.tiers import VARIANT
 from toolkit.errors import InputError
-from toolkit.game.wording import quoted
+from toolkit.wording import quoted
 
 
 @dataclass(frozen=True)

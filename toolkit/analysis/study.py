@@ -12,7 +12,7 @@ from toolkit.analysis.stats import moves_by_effort, summary, verdict_record
 from toolkit.analysis.tally import Tally
 from toolkit.analysis.text_tables import Record
 from toolkit.analysis.tiers import tier_list, tier_summary
-from toolkit.game.variants import DEFAULT_CELLS, Game
+from toolkit.game.games import DEFAULT_CELLS, Game
 
 _RATE_COLUMNS = ["game", "cells", *verdict_record(1, 0, 0)]
 

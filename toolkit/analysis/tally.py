@@ -10,7 +10,7 @@ import polars as pl
 from toolkit.analysis.selection import IS_GRADED, Selection
 from toolkit.batch.blocks import Block
 from toolkit.batch.precedence import EFFORT_RANK, IS_SOLVED
-from toolkit.game.variants import Game
+from toolkit.game.games import DEFAULT_GAMES, Game
 
 MIXED = "mixed"
 
@@ -35,7 +35,7 @@ class Tally:
         for _, blocks in groupby(sorted(selection.blocks, key=_stretch), key=_stretch):
             rows = {block.game: _read(selection, block) for block in blocks}
             outcomes += [_count_outcomes(frame) for frame in rows.values()]
-            if len(rows) == len(Game) and (common := _side_by_side(rows)).height:
+            if len(rows) == len(DEFAULT_GAMES) and (common := _side_by_side(rows)).height:
                 pairs.append(_count_pairs(common))
                 difficulties.append(
                     common.select("cells", "freecell_difficulty", "bakers_difficulty").drop_nulls()
@@ -91,7 +91,8 @@ def _count_outcomes(rows: pl.DataFrame) -> pl.DataFrame:
 def _side_by_side(rows: dict[Game, pl.DataFrame]) -> pl.DataFrame:
     compared = pl.col("status", "effort", "optimal", "moves", "difficulty")
     freecell, bakers = (
-        rows[game].select("cells", "deal", compared.name.prefix(f"{game}_")) for game in Game
+        rows[game].select("cells", "deal", compared.name.prefix(f"{game}_"))
+        for game in DEFAULT_GAMES
     )
     return freecell.join(bakers, on=["cells", "deal"], maintain_order="left")
 

@@ -9,9 +9,9 @@ from toolkit import grading
 from toolkit.analysis.selection import GAME_ORDER, IS_GRADED, Selection
 from toolkit.analysis.tally import effort_label
 from toolkit.errors import DealsError, InputError
-from toolkit.files import check_suffix, replacing
+from toolkit.formats.files import check_suffix, replacing
+from toolkit.formats.tables import TABLE_SUFFIXES, write_table
 from toolkit.results import Tier
-from toolkit.tables import TABLE_SUFFIXES, write_table
 
 VARIANT = ("game", "cells")
 EXAMPLES = 3

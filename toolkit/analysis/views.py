@@ -2,16 +2,16 @@
 
 import polars as pl
 
+from toolkit.analysis.number_text import MISSING, game_label, number, percent, percent_range
 from toolkit.analysis.published import CITATION, beside_published
 from toolkit.analysis.selection import GAME_ORDER
 from toolkit.analysis.study import Study
 from toolkit.analysis.text_tables import Cells, Record, TextTable
 from toolkit.analysis.tiers import grouping
-from toolkit.analysis.wording import MISSING, game_label, number, percent, percent_range
 from toolkit.batch.blocks import variant_name
-from toolkit.game.variants import DEFAULT_CELLS, Game
-from toolkit.game.wording import counted, listed
+from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES, Game
 from toolkit.results import Effort
+from toolkit.wording import counted, listed
 
 QUICK_CAVEAT = (
     "Quick solutions are the first found: their length says more about the solver than the deal."
@@ -76,7 +76,7 @@ def paired_tables(paired: pl.DataFrame) -> list[TextTable]:
 
 
 def _paired_table(pair: Record) -> TextTable:
-    freecell, bakers = (game.label for game in Game)
+    freecell, bakers = (game.label for game in DEFAULT_GAMES)
     notes = []
     if pair["either_unknown"]:
         notes.append(f"Left out: {counted(pair['either_unknown'], 'deal')} without both verdicts.")
@@ -107,7 +107,7 @@ def _paired_table(pair: Record) -> TextTable:
 
 
 def _moves_difference(pair: Record) -> str:
-    freecell, bakers = (f"{game.label} ({pair[f'{game}_effort']} effort)" for game in Game)
+    freecell, bakers = (f"{game.label} ({pair[f'{game}_effort']} effort)" for game in DEFAULT_GAMES)
     text = (
         f"Moves of {bakers} less {freecell}, on {counted(pair['both_solved'], 'deal')} solved "
         f"in both: mean {pair['moves_diff_mean']:+z.2f}"

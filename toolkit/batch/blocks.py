@@ -7,8 +7,8 @@ from itertools import product
 from typing import Self
 
 from toolkit.errors import InputError
-from toolkit.game.variants import DEFAULT_CELLS, Game
-from toolkit.game.wording import counted
+from toolkit.game.games import DEFAULT_CELLS, Game
+from toolkit.wording import counted
 
 BLOCK_SIZE = 10_000
 

@@ -11,7 +11,7 @@ from toolkit.batch.pending import IS_PROVED
 from toolkit.batch.precedence import EFFORT_RANK, IS_SOLVED, IS_UNKNOWN
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import Effort
 
 

@@ -14,15 +14,15 @@ from toolkit.batch.runner import Plan, Run, count_planned, planned_work, run_int
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
 from toolkit.batch.tasks import GradeSolved, Solve, SolveAndGrade
+from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES, Game, check_cells
 from toolkit.game.numbering import check_range
-from toolkit.game.variants import DEFAULT_CELLS, Game, check_cells
 from toolkit.results import DEFAULT_LIMITS, Effort, Limits
 
 
 def solve_range(
     store: Store,
     deals: range,
-    games: Collection[Game] = tuple(Game),
+    games: Collection[Game] = DEFAULT_GAMES,
     cells: Collection[int] = (DEFAULT_CELLS,),
     *,
     effort: Effort = Effort.SHORT,
@@ -42,7 +42,7 @@ def solve_range(
 def grade_range(
     store: Store,
     deals: range,
-    games: Collection[Game] = tuple(Game),
+    games: Collection[Game] = DEFAULT_GAMES,
     cells: Collection[int] = (DEFAULT_CELLS,),
     *,
     jobs: int | None = None,
@@ -92,7 +92,7 @@ def _run_range(
 ) -> Run:
     check_unbroken(deals)
     check_range(deals.start, deals.stop - 1)
-    games = [Game(game) for game in dict.fromkeys(games or Game)]
+    games = [Game(game) for game in dict.fromkeys(games or DEFAULT_GAMES)]
     cells = [check_cells(count) for count in dict.fromkeys(cells or [DEFAULT_CELLS])]
     store.prepare()
     # Only stored blocks are counted one by one, so that the widest range starts at once.

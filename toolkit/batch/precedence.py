@@ -5,7 +5,7 @@ import polars as pl
 from toolkit.batch.blocks import deal_name
 from toolkit.batch.schema import Table
 from toolkit.errors import DealsError
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import Effort, Status
 
 EFFORT_RANK = pl.col("effort").cast(pl.Enum([effort.value for effort in Effort])).to_physical()

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from toolkit.game.games import Game
 from toolkit.game.moves import IllegalMoveError
-from toolkit.game.notation import count_player_moves, replay
 from toolkit.game.numbering import layout
-from toolkit.game.variants import Game
+from toolkit.game.solutions import count_player_moves, replay
 from toolkit.results import Status
 
 

@@ -22,8 +22,8 @@ from toolkit.batch.blocks import BLOCK_SIZE, Block, check_unbroken
 from toolkit.batch.precedence import best_rows
 from toolkit.batch.schema import FORMAT_VERSION, Table
 from toolkit.errors import DealsError, InputError
+from toolkit.game.games import Game
 from toolkit.game.numbering import MAX_DEAL
-from toolkit.game.variants import Game
 from toolkit.results import Columns
 from toolkit.version import __version__
 

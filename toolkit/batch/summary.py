@@ -11,7 +11,7 @@ from toolkit.batch.pending import ATTEMPT_COLUMNS, REACHED_LIMIT, SPENT_STATES
 from toolkit.batch.precedence import IS_SOLVED, IS_UNKNOWN, IS_UNSOLVABLE
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import DEFAULT_MAX_STATES, Effort, Limits
 
 LISTED_DEALS = 10

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
 from toolkit import grading, solving
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import Columns, Effort, Limits, Status
 
 # The new rows of each table, by the table's name.

@@ -13,7 +13,7 @@ from toolkit.batch.runner import planned_work, progress_bar
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
 from toolkit.errors import DealsError
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 
 LISTED_FAULTS = 20
 

@@ -20,7 +20,11 @@ INTERRUPTED = 130
 _MODULES = {
     "show": "layout_commands",
     "generate": "layout_commands",
+    "identify": "layout_commands",
+    "games": "games_command",
     "solve": "solve_command",
+    "par": "par_command",
+    "add": "add_command",
     "hint": "hint_command",
     "verify": "verify_command",
     "play": "play_command",

@@ -9,7 +9,7 @@ import click
 
 from toolkit.cli import options
 from toolkit.errors import InputError
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import Grade
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from toolkit.cli.selection_options import takes_selection, tiers_option
-from toolkit.game.wording import counted
 from toolkit.results import Status, Tier
+from toolkit.wording import counted
 
 if TYPE_CHECKING:
     from toolkit.analysis.selection import Selection

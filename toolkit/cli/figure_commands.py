@@ -9,7 +9,7 @@ from toolkit.analysis.figure_names import FigureName
 from toolkit.cli import options
 from toolkit.cli.selection_options import grade_selection, takes_selection
 from toolkit.errors import DealsError, InputError
-from toolkit.files import check_suffix, replacing, write_text
+from toolkit.formats.files import check_suffix, replacing, write_text
 
 if TYPE_CHECKING:
     from toolkit.analysis.selection import Selection

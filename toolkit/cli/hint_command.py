@@ -15,9 +15,9 @@ from toolkit.cli.options import (
 )
 from toolkit.cli.start import Start, after_option, takes_start
 from toolkit.errors import InputError
-from toolkit.game.describing import numbered_steps
+from toolkit.formats.describing import numbered_steps
+from toolkit.game.games import Game
 from toolkit.game.moves import IllegalMoveError
-from toolkit.game.variants import Game
 from toolkit.results import Effort, Limits, Status
 
 _HEADLINES = {

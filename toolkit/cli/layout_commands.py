@@ -7,10 +7,10 @@ import click
 
 from toolkit.cli.options import DEAL, GAME, TAKES_DEALS
 from toolkit.cli.start import Start, echo_board, takes_start
-from toolkit.game.boards import BoardFormat, write_board
+from toolkit.formats.boards import BoardFormat, write_board
+from toolkit.formats.layout_files import layout_texts, write_layouts
 from toolkit.game.numbering import check_range
-from toolkit.game.wording import counted
-from toolkit.layouts import layout_texts, write_layouts
+from toolkit.wording import counted
 
 _ignored_game_option = click.option(
     "--game", type=GAME, metavar="GAME", expose_value=False, help="Both games have the same layout."

@@ -8,8 +8,8 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from toolkit.game.games import DEFAULT_CELLS, MAX_CELLS, Game, parse_game
 from toolkit.game.numbering import parse_deal
-from toolkit.game.variants import DEFAULT_CELLS, MAX_CELLS, Game, parse_game
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, MIN_MEMORY, Effort
 
 

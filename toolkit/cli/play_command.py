@@ -11,17 +11,17 @@ from toolkit.cli.hint_command import echo_hint
 from toolkit.cli.options import TAKES_DEALS, game_option
 from toolkit.cli.start import Start, after_option, echo_board, takes_start
 from toolkit.errors import DealsError, InputError
-from toolkit.game.describing import describe_auto_home, describe_step
-from toolkit.game.following import Turn
-from toolkit.game.move_text import parse_moves
+from toolkit.formats.describing import describe_auto_home, describe_step
+from toolkit.formats.move_text import parse_moves
+from toolkit.formats.readings import Turn
+from toolkit.formats.typed_text import STANDARD_INPUT
+from toolkit.game.games import Game
 from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, IllegalMoveError
-from toolkit.game.playing import Play
-from toolkit.game.typed_text import STANDARD_INPUT
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted, quoted
 from toolkit.hints import hint_after
 from toolkit.hints.reasons import no_move_left
+from toolkit.playing import Play
 from toolkit.results import Effort, Limits, Tier
+from toolkit.wording import counted, quoted
 
 _HELP = """\
 Enter a source and a destination: columns are 1 to 8, cells are letters, home is h.

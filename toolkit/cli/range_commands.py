@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from toolkit.cli import options
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.numbering import check_range
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted
 from toolkit.results import Effort, Limits
+from toolkit.wording import counted
 
 if TYPE_CHECKING:
     from toolkit.batch.runner import Run
@@ -64,7 +64,11 @@ def solve_range(
     from toolkit.batch.summary import summarize_solutions
     from toolkit.cli.range_summary import after_solving, describe_solutions
 
-    results, games, limits = Store(store), games or tuple(Game), Limits(max_states, max_memory)
+    results, games, limits = (
+        Store(store),
+        games or DEFAULT_GAMES,
+        Limits(max_states, max_memory),
+    )
     run = _run_to_end(
         lambda: batch_jobs.solve_range(
             results,
@@ -119,7 +123,7 @@ def grade(
     from toolkit.batch.summary import summarize_grades
     from toolkit.cli.range_summary import describe_grades
 
-    results, games = Store(store), games or tuple(Game)
+    results, games = Store(store), games or DEFAULT_GAMES
     run = _run_to_end(
         lambda: grade_range(results, deals, games, cells, jobs=jobs, scheduler=scheduler)
     )

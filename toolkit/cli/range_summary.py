@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from toolkit import grading
+from toolkit.analysis.number_text import MISSING, number, percent
 from toolkit.analysis.text_tables import TextTable
-from toolkit.analysis.wording import MISSING, number, percent
 from toolkit.batch.blocks import deal_name, variant_name
 from toolkit.batch.summary import Summary
-from toolkit.game.variants import DEFAULT_CELLS, Game
-from toolkit.game.wording import counted
+from toolkit.game.games import DEFAULT_CELLS, Game
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, Effort, Tier
+from toolkit.wording import counted
 
 
 def describe_solutions(summaries: Sequence[Summary], deals: range) -> str:

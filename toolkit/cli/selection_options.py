@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from toolkit.cli import options
+from toolkit.game.games import Game
 from toolkit.game.numbering import check_range
-from toolkit.game.variants import Game
 from toolkit.results import Tier
 
 if TYPE_CHECKING:

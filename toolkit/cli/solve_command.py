@@ -13,12 +13,12 @@ from toolkit.cli.options import (
     max_states_option,
 )
 from toolkit.cli.start import Start, takes_start
-from toolkit.game.describing import fc_solve_steps, numbered_steps
-from toolkit.game.notation import player_steps, write_player_moves
+from toolkit.formats.describing import fc_solve_steps, numbered_steps
+from toolkit.game.games import Game
 from toolkit.game.position import Position
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted
+from toolkit.game.solutions import player_steps, write_player_moves
 from toolkit.results import Effort, Limits, Result, Status
+from toolkit.wording import counted
 
 # Outside programs look for these exact words.
 _FC_SOLVE_VERDICTS = {

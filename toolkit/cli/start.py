@@ -10,13 +10,13 @@ from typing import Any
 import click
 
 from toolkit.cli.options import CELLS, DEAL
-from toolkit.game.boards import Orientation, read_board
-from toolkit.game.boards.writing import draw
+from toolkit.formats.boards import Orientation, read_board
+from toolkit.formats.boards.writing import draw
 from toolkit.game.cards import Card, card_name, is_red
+from toolkit.game.games import DEFAULT_CELLS, Game
 from toolkit.game.numbering import layout
 from toolkit.game.position import Position
-from toolkit.game.variants import DEFAULT_CELLS, Game
-from toolkit.game.wording import counted
+from toolkit.wording import counted
 
 INPUT_FILE = click.Path(allow_dash=True, readable=False, path_type=Path)
 

@@ -8,7 +8,7 @@ import click
 
 from toolkit.cli.selection_options import takes_selection
 from toolkit.errors import DealsError
-from toolkit.files import check_suffix, write_text
+from toolkit.formats.files import check_suffix, write_text
 
 if TYPE_CHECKING:
     import polars as pl
@@ -59,7 +59,7 @@ def stats(
     if by_effort + by_cells + paired > 1:
         raise click.UsageError("give only one of --by-effort, --by-cells and --paired")
     from toolkit.analysis.study import Study
-    from toolkit.tables import TABLE_SUFFIXES, write_table
+    from toolkit.formats.tables import TABLE_SUFFIXES, write_table
 
     if out is None:
         text_format = text_format or "table"

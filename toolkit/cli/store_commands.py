@@ -10,7 +10,7 @@ import click
 from toolkit.analysis.text_tables import TextTable
 from toolkit.cli import options
 from toolkit.errors import DealsError
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import Status
 
 

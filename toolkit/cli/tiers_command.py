@@ -7,8 +7,8 @@ import click
 
 from toolkit.cli import options
 from toolkit.cli.selection_options import grade_selection, takes_selection, tiers_option
-from toolkit.game.wording import counted
 from toolkit.results import Tier
+from toolkit.wording import counted
 
 if TYPE_CHECKING:
     from toolkit.analysis.selection import Selection

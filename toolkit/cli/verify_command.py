@@ -7,11 +7,11 @@ import click
 from toolkit.cli.options import CELLS, GAME, TAKES_DEALS, jobs_option, store_option
 from toolkit.cli.start import INPUT_FILE, Start, board_option, deal_argument, orientation_option
 from toolkit.cli.store_commands import verify_store
-from toolkit.game.boards import Orientation
-from toolkit.game.following import verify_solution
-from toolkit.game.typed_text import STANDARD_INPUT, read_text
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted
+from toolkit.formats.boards import Orientation
+from toolkit.formats.readings import verify_solution
+from toolkit.formats.typed_text import STANDARD_INPUT, read_text
+from toolkit.game.games import Game
+from toolkit.wording import counted
 
 
 @click.command(context_settings=TAKES_DEALS)

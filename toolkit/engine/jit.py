@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from filelock import FileLock
-from numba.core import event
+from numba.core import caching, event
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
@@ -27,6 +27,7 @@ Record: TypeAlias = Any
 Boxed: TypeAlias = Array
 
 CACHE_LINE = 64
+_LOCATOR = f"{__name__}.CacheLocator"
 
 # Kernels never allocate, so they can do without reference counts, which cost more than a move.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
@@ -50,12 +51,12 @@ def macro(function: Function) -> Function:
 
 def entry(function: Function) -> Function:
     """A kernel that Python calls. It releases the GIL, and is kept on disk once compiled."""
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
+    usual, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, _LOCATOR
     try:
         compile_ = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
         return cast(Function, compile_(function))
     finally:
-        numba.config.CACHE_DIR = usual_folder
+        numba.config.CACHE_LOCATOR_CLASSES = usual
 
 
 def load(what: str, first_call: Callable[[], object]) -> None:
@@ -79,6 +80,13 @@ def record_type(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
     return np.dtype(list(fields), align=True)
 
 
+class CacheLocator(caching.InTreeCacheLocator):  # type: ignore[misc]
+    """Numba's own go by the path of the sources, so each copy of them would compile again."""
+
+    def get_cache_path(self) -> str:
+        return str(_cache_folder())
+
+
 class _Announcer(event.Listener):  # type: ignore[misc]
     def __init__(self, what: str) -> None:
         self.message = f"Compiling the {what} (once; under a minute)...\n"
@@ -95,7 +103,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 @cache
 def _cache_folder() -> Path:
     """Named after all kernel sources: Numba alone misses a change in a callee's file."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     root = os.environ.get("DEALS_CACHE") or user_cache_path("deals-toolkit", appauthor=False)
     folder = Path(root, digest[:16])

@@ -19,7 +19,7 @@ from toolkit.engine.transcript import BYTES_PER_MOVE, TRANSCRIPT, transcribe
 from toolkit.engine.tree import EXHAUSTED, GAVE_UP, capacity_of, new_tree
 from toolkit.engine.verdict import Style, find_any_win
 from toolkit.errors import DealsError
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 from toolkit.results import Effort, Limits, Status
 
 # What Python, Numba and the engine's fixed tables may take of a process's memory.

@@ -1,1 +1,1 @@
-"""The rule book in plain Python: cards, deals, positions, moves, notation and board files."""
+"""The rule book in plain Python: cards, the games, deal numbers, positions and moves."""

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 Card: TypeAlias = int
+# All 52 cards in dealing order, a byte each.
+Deck: TypeAlias = bytes
 
-RANKS = "A23456789TJQK"
-SUITS = "CDHS"
+RANK_LETTERS = "A23456789TJQK"
+SUIT_LETTERS = "CDHS"
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 ACE, KING = 1, 13
 DECK_SIZE = 52
@@ -30,7 +32,7 @@ def is_red(card: Card) -> bool:
 
 
 def card_name(card: Card) -> str:
-    return RANKS[rank_of(card) - 1] + SUITS[suit_of(card)]
+    return RANK_LETTERS[rank_of(card) - 1] + SUIT_LETTERS[suit_of(card)]
 
 
 def card_names(cards: Iterable[Card]) -> str:

@@ -4,18 +4,19 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from toolkit.errors import DealsError
-from toolkit.game.cards import SUITS
+from toolkit.game.cards import SUIT_LETTERS
+from toolkit.game.games import MAX_COLUMNS
 
 # A column ("1"), a cell ("a"), home ("h"), or one suit's foundation as a source ("hs").
 Place: TypeAlias = str
 
-COLUMN_NAMES = "12345678"
+COLUMN_NAMES = tuple(str(number) for number in range(1, MAX_COLUMNS + 1))
 CELL_NAMES = "abcdefgi"
 HOME = "h"
 
 COLUMN_INDEX = {name: index for index, name in enumerate(COLUMN_NAMES)}
 CELL_INDEX = {name: index for index, name in enumerate(CELL_NAMES)}
-FOUNDATION_SUIT = {HOME + letter.lower(): suit for suit, letter in enumerate(SUITS)}
+FOUNDATION_SUIT = {HOME + letter.lower(): suit for suit, letter in enumerate(SUIT_LETTERS)}
 
 
 class IllegalMoveError(DealsError):

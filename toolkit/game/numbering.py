@@ -3,9 +3,9 @@
 import re
 
 from toolkit.errors import InputError
-from toolkit.game.cards import DECK_SIZE, Card
-from toolkit.game.position import Position
-from toolkit.game.variants import COLUMNS, DEFAULT_CELLS, check_cells
+from toolkit.game.cards import DECK_SIZE, Card, Deck
+from toolkit.game.games import Game
+from toolkit.game.position import Position, deal_out
 
 MAX_DEAL = 2**33 - 1
 
@@ -33,8 +33,8 @@ def parse_deal(text: str) -> int:
     return check_deal(int(match[1].replace(",", "")))
 
 
-def layout(deal: int, cells: int = DEFAULT_CELLS) -> Position:
-    """The starting position of a deal, which is the same in both games."""
+def shuffled_deck(deal: int) -> Deck:
+    """The cards of a numbered deal, which are the same in every game."""
     state = check_deal(deal) % 2**32
     deck = list(range(DECK_SIZE))
     dealt: list[Card] = []
@@ -46,5 +46,9 @@ def layout(deal: int, cells: int = DEFAULT_CELLS) -> Position:
         dealt.append(deck[index])
         deck[index] = deck[-1]
         deck.pop()
-    columns = tuple(tuple(dealt[column::COLUMNS]) for column in range(COLUMNS))
-    return Position(columns, (None,) * check_cells(cells))
+    return bytes(dealt)
+
+
+def layout(deal: int, cells: int | None = None, game: Game = Game.FREECELL) -> Position:
+    """The starting position of a numbered deal."""
+    return deal_out(shuffled_deck(deal), game.rules, cells)

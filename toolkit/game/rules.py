@@ -1,4 +1,4 @@
-"""The rules of both games."""
+"""The rules of play, for any game of the family."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from toolkit.game.cards import (
     ACE,
     DECK_SIZE,
     KING,
-    SUITS,
+    SUIT_LETTERS,
     Card,
     card_name,
     card_names,
@@ -16,6 +16,7 @@ from toolkit.game.cards import (
     rank_of,
     suit_of,
 )
+from toolkit.game.games import Game, Rules
 from toolkit.game.moves import (
     CELL_INDEX,
     CELL_NAMES,
@@ -29,8 +30,7 @@ from toolkit.game.moves import (
     place_name,
 )
 from toolkit.game.position import Position
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted
+from toolkit.wording import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,19 +47,21 @@ class Step:
     automatic: bool = False
 
 
-def builds_on(card: Card, base: Card, game: Game) -> bool:
+def builds_on(card: Card, base: Card, rules: Rules) -> bool:
     """Whether `card` may lie on `base` in a column."""
     if rank_of(card) + 1 != rank_of(base):
         return False
-    return suit_of(card) == suit_of(base) if game is Game.BAKERS else is_red(card) != is_red(base)
+    return suit_of(card) == suit_of(base) if rules.builds_in_suit else is_red(card) != is_red(base)
 
 
-class Table:
+class GameState:
     """A position in play. A move that the rules forbid raises IllegalMoveError, and changes
     nothing."""
 
     def __init__(self, position: Position, game: Game) -> None:
-        self.game = Game(game)
+        self.game = game
+        self.rules = game.rules
+        self.column_names = COLUMN_NAMES[: len(position.columns)]
         self.columns = [list(column) for column in position.columns]
         self.cells = list(position.cells)
         self.foundations = list(position.foundations)
@@ -74,7 +76,7 @@ class Table:
 
     def exposed(self) -> Iterator[tuple[Place, Card]]:
         """The card at the end of each column, then the card in each cell."""
-        for name, column in zip(COLUMN_NAMES, self.columns, strict=False):
+        for name, column in zip(self.column_names, self.columns, strict=True):
             if column:
                 yield name, column[-1]
         for name, card in zip(CELL_NAMES, self.cells, strict=False):
@@ -85,13 +87,13 @@ class Table:
         return CELL_NAMES[self.cells.index(None)] if None in self.cells else None
 
     def is_empty_column(self, place: Place) -> bool:
-        return place in COLUMN_INDEX and not self.columns[COLUMN_INDEX[place]]
+        return place in self.column_names and not self.columns[COLUMN_INDEX[place]]
 
     def run(self, source: Place) -> list[Card]:
         """The ordered run at the end of a column, deepest card first."""
         column = self.columns[COLUMN_INDEX[source]]
         start = max(len(column) - 1, 0)
-        while start and builds_on(column[start], column[start - 1], self.game):
+        while start and builds_on(column[start], column[start - 1], self.rules):
             start -= 1
         return column[start:]
 
@@ -102,11 +104,11 @@ class Table:
     def can_go_home(self, card: Card) -> bool:
         return self.foundations[suit_of(card)] + 1 == rank_of(card)
 
-    def is_safe(self, card: Card) -> bool:
+    def goes_home_by_itself(self, card: Card) -> bool:
         """Whether auto-home takes the card once it is exposed."""
         if not self.can_go_home(card):
             return False
-        if self.game is Game.BAKERS or rank_of(card) <= ACE + 1:
+        if self.rules.builds_in_suit or rank_of(card) <= ACE + 1:
             return True
         clubs, diamonds, hearts, spades = self.foundations
         opposite = min(clubs, spades) if is_red(card) else min(diamonds, hearts)
@@ -141,13 +143,13 @@ class Table:
         cards = self.check(move)
         source, target = move.source, move.target
         if move.leaves_home:
-            source = HOME + SUITS[suit_of(cards[0])].lower()
+            source = HOME + SUIT_LETTERS[suit_of(cards[0])].lower()
         column = self.columns[COLUMN_INDEX[target]] if target in COLUMN_INDEX else []
         step = Step(
             Move(source, target, len(cards) if len(cards) > 1 and not column else None),
             tuple(cards),
             column[-1] if column else None,
-            automatic=target == HOME and self.is_safe(cards[0]),
+            automatic=target == HOME and self.goes_home_by_itself(cards[0]),
         )
         self.transfer(cards, source, target)
         return step
@@ -170,14 +172,16 @@ class Table:
     def auto_home(self) -> list[Step]:
         """Send safe cards home, lowest first, until none is exposed."""
         steps = []
-        while safe := [(card, place) for place, card in self.exposed() if self.is_safe(card)]:
+        while safe := [
+            (card, place) for place, card in self.exposed() if self.goes_home_by_itself(card)
+        ]:
             steps.append(self.play(Move(min(safe)[1], HOME)))
         return steps
 
     def tap(self, source: Place) -> Move:
         """Where a tapped card goes: home, onto a column, into an empty column, or into a cell."""
         card = self._take(Move(source, source, 1))[0]
-        targets = [HOME, *sorted(COLUMN_NAMES, key=self.is_empty_column)]
+        targets = [HOME, *sorted(self.column_names, key=self.is_empty_column)]
         if source in COLUMN_INDEX and (cell := self.first_empty_cell()):
             targets.append(cell)
         for target in targets:
@@ -191,15 +195,18 @@ class Table:
         moves = []
         cell = self.first_empty_cell()
         for source, _ in self.exposed():
-            moves += [Move(source, target) for target in HOME + COLUMN_NAMES]
+            moves += [Move(source, target) for target in (HOME, *self.column_names)]
             if source in COLUMN_INDEX:
-                sizes = range(2, len(self.run(source)) + 1)
-                empty = filter(self.is_empty_column, COLUMN_NAMES)
+                sizes = range(2, 0 if self.rules.kings_only else len(self.run(source)) + 1)
+                empty = filter(self.is_empty_column, self.column_names)
                 moves += [Move(source, target, size) for target in empty for size in sizes]
                 moves += [Move(source, cell)] if cell else []
         return list(filter(self.allows, moves))
 
     def _take(self, move: Move) -> list[Card]:
+        for place in move.source, move.target:
+            if COLUMN_INDEX.get(place, 0) >= len(self.columns):
+                raise IllegalMoveError(f"there is no column {place} in {self.game.label}")
         if move.source in COLUMN_INDEX:
             return self._take_from_column(move)
         card = self._cell(move.source) if move.source in CELL_INDEX else self._take_back(move)
@@ -225,12 +232,14 @@ class Table:
             return run[-move.size :]
         if move.target in COLUMN_INDEX and (target := self.columns[COLUMN_INDEX[move.target]]):
             for start, card in enumerate(run):
-                if builds_on(card, target[-1], self.game):
+                if builds_on(card, target[-1], self.rules):
                     return run[start:]
-        return run[-1:]
+        # Only a run that a king heads can enter such a column, so no count is needed.
+        is_for_a_king = self.rules.kings_only and self.is_empty_column(move.target)
+        return run if is_for_a_king and rank_of(run[0]) == KING else run[-1:]
 
     def _take_back(self, move: Move) -> Card:
-        if self.game is not Game.BAKERS:
+        if not self.rules.cards_come_back:
             raise IllegalMoveError(f"a card cannot come back from home in {self.game.label}")
         if move.target not in COLUMN_INDEX:
             raise IllegalMoveError("a card from home can only go to a column")
@@ -258,20 +267,25 @@ class Table:
 
     def _check_column(self, cards: list[Card], target: Place) -> None:
         column = self.columns[COLUMN_INDEX[target]]
-        if column and not builds_on(cards[0], column[-1], self.game):
-            order = "the same suit" if self.game is Game.BAKERS else "alternating colours"
+        if column and not builds_on(cards[0], column[-1], self.rules):
+            order = "the same suit" if self.rules.builds_in_suit else "alternating colours"
             raise IllegalMoveError(
                 f"{card_name(cards[0])} cannot go onto {card_name(column[-1])}: "
                 f"columns build down one rank in {order}"
             )
-        if len(cards) > 1 and len(cards) > self.run_limit(target):
-            spare = "empty column" if column else "other empty column"
+        if not column and self.rules.kings_only and rank_of(cards[0]) != KING:
             raise IllegalMoveError(
-                f"the run {card_names(cards)} has {len(cards)} cards, but "
-                f"{counted(self.cells.count(None), 'empty cell')} and "
-                f"{counted(self._spare_columns(target), spare)} "
-                f"let only {self.run_limit(target)} move at once"
+                f"{card_name(cards[0])} cannot enter an empty column: only a king may"
+            )
+        if len(cards) > 1 and len(cards) > self.run_limit(target):
+            room = counted(self.cells.count(None), "empty cell")
+            if not self.rules.kings_only:
+                spare = "empty column" if column else "other empty column"
+                room += f" and {counted(self._spare_columns(target), spare)}"
+            raise IllegalMoveError(
+                f"the run {card_names(cards)} has {len(cards)} cards, but with {room} "
+                f"only {self.run_limit(target)} can move at once"
             )
 
     def _spare_columns(self, target: Place) -> int:
-        return self.columns.count([]) - self.is_empty_column(target)
+        return 0 if self.rules.kings_only else self.columns.count([]) - self.is_empty_column(target)

@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from toolkit.game.following import Turn, follow
-from toolkit.game.notation import write_moves
+from toolkit.formats.readings import Turn, follow
+from toolkit.game.games import DEFAULT_CELLS, Game
 from toolkit.game.numbering import layout
 from toolkit.game.position import Position
-from toolkit.game.rules import Step, Table
-from toolkit.game.variants import DEFAULT_CELLS, Game
+from toolkit.game.rules import GameState, Step
+from toolkit.game.solutions import write_moves
 from toolkit.hints.reasons import explain_loss, explain_route
 from toolkit.hints.routes import Router
 from toolkit.results import DEFAULT_LIMITS, Effort, Limits, Status
@@ -64,7 +64,7 @@ def hint_after(turns: list[Turn], game: Game, effort: Effort, limits: Limits) ->
         losing = _losing_turn(turns, router)
         return Hint(
             status,
-            explain_loss(Table(position, game), losing, len(turns) > 1),
+            explain_loss(GameState(position, game), losing, len(turns) > 1),
             losing_step=losing.number if losing else None,
             losing_move=str(losing.steps[0].move) if losing and losing.number else None,
         )

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from toolkit.formats.describing import describe_auto_home, describe_step
+from toolkit.formats.readings import Turn
 from toolkit.game.cards import Card, card_name
-from toolkit.game.describing import describe_auto_home, describe_step
-from toolkit.game.following import Turn
-from toolkit.game.moves import COLUMN_NAMES, HOME, Move, place_name
+from toolkit.game.games import Game
+from toolkit.game.moves import HOME, Move, place_name
 from toolkit.game.position import Position
-from toolkit.game.rules import Step, Table
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted, listed
+from toolkit.game.rules import GameState, Step
+from toolkit.wording import counted, listed
 
 _MOST_COVERS_NAMED = 4
 
@@ -17,37 +17,39 @@ _MOST_COVERS_NAMED = 4
 def explain_route(position: Position, game: Game, steps: Sequence[Step]) -> str:
     """What the moves up to the next card home achieve."""
     first = next(index for index, step in enumerate(steps) if step.move.target == HOME)
-    table = Table(position, game)
+    state = GameState(position, game)
     emptied: dict[str, None] = {}
     for step in steps:
-        table.play(step.move)
-        if table.is_empty_column(step.move.source):
+        state.play(step.move)
+        if state.is_empty_column(step.move.source):
             emptied[step.move.source] = None
     sentences = [_aim(position, steps[:first], steps[first])]
     if followers := steps[first + 1 :]:
         sentences.append(f"Then {describe_auto_home(followers)} too.")
-    if table.position.is_won:
+    if state.position.is_won:
         sentences.append("That wins the game.")
-    elif gains := _gains(position, table, list(emptied)):
+    elif gains := _gains(position, state, list(emptied)):
         sentences.append(f"This {listed(gains)}.")
     return " ".join(sentences)
 
 
-def explain_loss(table: Table, losing: Turn | None, has_moved: bool) -> str:
+def explain_loss(state: GameState, losing: Turn | None, has_moved: bool) -> str:
     """`losing` is the turn that lost the game, where it is known."""
-    state = "Moves remain, but none wins." if table.legal_moves() else no_move_left(table)
+    outlook = "Moves remain, but none wins." if state.legal_moves() else no_move_left(state)
     if not has_moved:
-        return state
+        return outlook
     if losing is None:
-        return f"{state} The search reached its limit before it found the move that lost the game."
+        return (
+            f"{outlook} The search reached its limit before it found the move that lost the game."
+        )
     if losing.number == 0:
-        return f"{state} The game could not be won from the start."
+        return f"{outlook} The game could not be won from the start."
     step = losing.steps[0]
-    return f"{state} Move {losing.number} ({step.move}) lost the game: {describe_step(step)}."
+    return f"{outlook} Move {losing.number} ({step.move}) lost the game: {describe_step(step)}."
 
 
-def no_move_left(table: Table) -> str:
-    if any(table.allows(Move(HOME, column)) for column in COLUMN_NAMES):
+def no_move_left(state: GameState) -> str:
+    if any(state.allows(Move(HOME, column)) for column in state.column_names):
         return "No move is possible, except to take a card back from home, which cannot help."
     return "No move is possible."
 
@@ -75,7 +77,7 @@ def _covers(cards: Sequence[Card]) -> str:
     return listed(map(card_name, reversed(cards)))
 
 
-def _gains(start: Position, end: Table, emptied: list[str]) -> list[str]:
+def _gains(start: Position, end: GameState, emptied: list[str]) -> list[str]:
     gains = []
     if emptied:
         gains.append(f"empties column{'s' if len(emptied) > 1 else ''} {listed(sorted(emptied))}")

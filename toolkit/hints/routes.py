@@ -15,12 +15,12 @@ Either way a distance falls with each move. This needs only that the solver repe
 from collections import deque
 from dataclasses import dataclass
 
-from toolkit.game.following import take_turn
+from toolkit.formats.readings import take_turn
+from toolkit.game.games import Game
 from toolkit.game.moves import HOME, Move
-from toolkit.game.notation import player_steps
 from toolkit.game.position import Position
-from toolkit.game.rules import Step, Table
-from toolkit.game.variants import Game
+from toolkit.game.rules import GameState, Step
+from toolkit.game.solutions import player_steps
 from toolkit.results import Effort, Limits, Result, Status
 
 _LONGEST_TRACK = 40
@@ -56,7 +56,7 @@ class Router:
 
     def route(self, position: Position) -> tuple[Step, ...]:
         """The route from a position that `solve` has solved."""
-        if safe := Table(position, self._game).auto_home():
+        if safe := GameState(position, self._game).auto_home():
             return tuple(safe)
         if self._effort is Effort.OPTIMAL and self.solve(position).optimal:
             # The fewest moves left fall along a shortest solution, so it needs no track.
@@ -81,7 +81,7 @@ class Router:
                 continue
             if route := self._track(detour):
                 return route.steps
-            for move in Table(detour.end, self._game).legal_moves():
+            for move in GameState(detour.end, self._game).legal_moves():
                 if (longer := self._extended(detour, move)).end not in seen:
                     seen.add(longer.end)
                     queue.append(longer)

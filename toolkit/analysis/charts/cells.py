@@ -15,11 +15,11 @@ from toolkit.analysis.charts.chart import (
     NothingToDraw,
     add_legend,
 )
+from toolkit.analysis.number_text import percent, share_of_deals
 from toolkit.analysis.published import AUTHORS, PUBLISHED_RATES
 from toolkit.analysis.study import Study
-from toolkit.analysis.wording import percent, share_of_deals
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted, listed
+from toolkit.game.games import DEFAULT_GAMES, Game
+from toolkit.wording import counted, listed
 
 
 def build(study: Study) -> Chart:
@@ -40,7 +40,7 @@ def _sizes(rows: pl.DataFrame) -> str:
 
 def _finding(rates: pl.DataFrame) -> str:
     """About the cell count at which the games differ most, or else the ends of a game's curve."""
-    common = rates.filter(pl.len().over("cells") == len(Game))
+    common = rates.filter(pl.len().over("cells") == len(DEFAULT_GAMES))
     if common.height:
         rate = pl.col("solvable_rate")
         gap = (rate.max() - rate.min()).over("cells")

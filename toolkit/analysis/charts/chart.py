@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from toolkit.analysis.study import Study
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted, listed
+from toolkit.game.games import Game
+from toolkit.wording import counted, listed
 
 # Okabe and Ito's blue and vermilion, which people with any colour blindness can tell apart.
 COLOURS = {Game.FREECELL: "#0072B2", Game.BAKERS: "#D55E00"}

@@ -19,7 +19,7 @@ from toolkit.analysis.charts.chart import (
     sample_note,
 )
 from toolkit.analysis.study import Study
-from toolkit.game.variants import Game
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.results import Tier
 
 _FEW_DEALS = 2000
@@ -30,7 +30,7 @@ def build(study: Study) -> Chart:
     require_grades(study)
     samples = {
         game: sample
-        for game in Game
+        for game in DEFAULT_GAMES
         if (sample := study.graded.filter(game=game.value)["difficulty"].to_numpy()).size
     }
     sizes = {game: sample.size for game, sample in samples.items()}

@@ -11,9 +11,9 @@ from toolkit.analysis.charts.chart import COLOURS, Chart, NothingToDraw, add_leg
 from toolkit.analysis.estimates import Distribution
 from toolkit.analysis.study import Study
 from toolkit.analysis.views import QUICK_CAVEAT
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted, listed
+from toolkit.game.games import Game
 from toolkit.results import Effort
+from toolkit.wording import counted, listed
 
 _LINES = {Effort.QUICK: ":", Effort.SHORT: "--", Effort.OPTIMAL: "-"}
 _FENCE_SPREADS, _LEAST_SPREAD = 6, 5

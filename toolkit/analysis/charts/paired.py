@@ -17,10 +17,10 @@ from toolkit.analysis.charts.chart import (
     require_grades,
 )
 from toolkit.analysis.estimates import student_t
+from toolkit.analysis.number_text import percent
 from toolkit.analysis.study import Study
-from toolkit.analysis.wording import percent
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted
+from toolkit.game.games import DEFAULT_GAMES, Game
+from toolkit.wording import counted
 
 _MOST_DOTS = 1500
 _EDGES = np.arange(0, 102, 2)
@@ -82,5 +82,5 @@ def _draw(freecell: pl.Series, bakers: pl.Series, figure: Figure) -> None:
             figure.colorbar(image, axes.inset_axes((1.05, 0, 0.04, 1)), label=label)
     axes.plot([0, 100], [0, 100], color=MUTED, lw=0.8, ls=(0, (4, 3)))
     axes.set(xlim=(0, 100), ylim=(0, 100))
-    for axis, game in zip((axes.xaxis, axes.yaxis), Game, strict=True):
+    for axis, game in zip((axes.xaxis, axes.yaxis), DEFAULT_GAMES, strict=True):
         axis.set_label_text(f"Difficulty in {game.label}", color=COLOURS[game])

@@ -14,11 +14,11 @@ from toolkit.analysis.charts.chart import (
     require_grades,
     sample_note,
 )
+from toolkit.analysis.number_text import percent
 from toolkit.analysis.study import Study
-from toolkit.analysis.wording import percent
-from toolkit.game.variants import Game
-from toolkit.game.wording import listed
+from toolkit.game.games import Game
 from toolkit.results import Tier
+from toolkit.wording import listed
 
 # Each panel's label, value and the format of its numbers.
 _PANELS = [

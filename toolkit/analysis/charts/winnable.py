@@ -18,12 +18,12 @@ from toolkit.analysis.charts.chart import (
     is_narrow,
     sample_note,
 )
+from toolkit.analysis.number_text import percent, percent_range, share_of_deals
 from toolkit.analysis.published import AUTHORS, PUBLISHED_RATES
 from toolkit.analysis.study import Study
 from toolkit.analysis.text_tables import Record
-from toolkit.analysis.wording import percent, percent_range, share_of_deals
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted, listed
+from toolkit.game.games import Game
+from toolkit.wording import counted, listed
 
 
 def build(study: Study) -> Chart:

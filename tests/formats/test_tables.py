@@ -6,9 +6,9 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from toolkit import tables
 from toolkit.errors import DealsError, InputError
-from toolkit.tables import check_table, write_table
+from toolkit.formats import tables
+from toolkit.formats.tables import check_table, write_table
 
 TABLE = pl.DataFrame(
     {

@@ -4,22 +4,22 @@ from collections.abc import Callable
 from enum import StrEnum
 from itertools import zip_longest
 
-from toolkit.game.boards.solvitaire import write_json
+from toolkit.formats.boards.solvitaire import write_json
 from toolkit.game.cards import (
     CLUBS,
     DIAMONDS,
     HEARTS,
-    RANKS,
+    RANK_LETTERS,
     SPADES,
-    SUITS,
+    SUIT_LETTERS,
     Card,
     card_name,
     card_names,
     make_card,
 )
+from toolkit.game.games import DEFAULT_CELLS
 from toolkit.game.moves import CELL_NAMES, COLUMN_NAMES
 from toolkit.game.position import Position
-from toolkit.game.variants import DEFAULT_CELLS
 
 
 class BoardFormat(StrEnum):
@@ -51,7 +51,7 @@ def draw(position: Position, paint: Callable[[Card], str] = card_name) -> str:
     ]
     lines = [*_cell_count(position), "Home:  " + " ".join(map(face, tops))]
     lines += ["Cells: " + " ".join(cells)] if cells else []
-    lines += ["", " " + "   ".join(COLUMN_NAMES)]
+    lines += ["", " " + "   ".join(COLUMN_NAMES[: len(position.columns)])]
     # A dot holds each gap, so that the board survives a chat or a page that collapses spaces.
     for row in zip_longest(*position.columns):
         lines.append("  ".join(face(card, " .") for card in row).rstrip(" ."))
@@ -76,7 +76,7 @@ def _fc_solve_input(position: Position) -> list[str]:
 
 def _foundations(position: Position) -> str:
     return "Foundations: " + " ".join(
-        f"{SUITS[suit]}-{('0' + RANKS)[position.foundations[suit]]}"
+        f"{SUIT_LETTERS[suit]}-{('0' + RANK_LETTERS)[position.foundations[suit]]}"
         for suit in (HEARTS, CLUBS, DIAMONDS, SPADES)
     )
 

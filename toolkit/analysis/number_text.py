@@ -3,7 +3,7 @@
 import math
 
 from toolkit.analysis.text_tables import Record
-from toolkit.game.variants import Game
+from toolkit.game.games import Game
 
 MISSING = "-"
 

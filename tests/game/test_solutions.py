@@ -1,16 +1,16 @@
 import pytest
 
 from tests.game.positions import endgame, sketch
+from toolkit.game.games import Game
 from toolkit.game.moves import IllegalMoveError
-from toolkit.game.notation import (
+from toolkit.game.numbering import layout
+from toolkit.game.solutions import (
     count_player_moves,
     player_steps,
     replay,
     write_moves,
     write_player_moves,
 )
-from toolkit.game.numbering import layout
-from toolkit.game.variants import Game
 
 
 def test_replay_has_no_auto_home():

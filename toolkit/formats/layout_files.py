@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from toolkit.files import check_suffix, replacing
-from toolkit.game.boards import BoardFormat, write_board
+from toolkit.formats.boards import BoardFormat, write_board
+from toolkit.formats.files import check_suffix, replacing
 from toolkit.game.cards import card_names
+from toolkit.game.games import COLUMNS
 from toolkit.game.numbering import layout
-from toolkit.game.variants import COLUMNS
 
 _BATCH_DEALS = 10_000
 
@@ -23,7 +23,7 @@ def write_layouts(deals: range, path: Path) -> None:
     """Write text to a `.txt` file, else a table with `deal` and `column_1` to `column_8`."""
     import polars as pl
 
-    from toolkit.tables import TABLE_SUFFIXES, check_table, write_table
+    from toolkit.formats.tables import TABLE_SUFFIXES, check_table, write_table
 
     if check_suffix(path, (".txt", *TABLE_SUFFIXES)) == ".txt":
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:

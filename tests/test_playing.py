@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from tests.game.positions import FC_SOLVE_DEAL_4, sketch
 from toolkit.errors import DealsError
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.moves import COLUMN_NAMES, FOUNDATION_SUIT, Move
 from toolkit.game.numbering import layout
-from toolkit.game.playing import Play
-from toolkit.game.variants import Game
+from toolkit.playing import Play
 
 BACK_FROM_HOME = [Move(source, target) for source in FOUNDATION_SUIT for target in COLUMN_NAMES]
 
@@ -37,7 +37,7 @@ def test_moves_that_would_be_misread_are_written_out():
     assert play.moves() == "1a 1h 1h 1h"
 
 
-@given(st.sampled_from(Game), st.integers(0, 100), st.integers())
+@given(st.sampled_from(DEFAULT_GAMES), st.integers(0, 100), st.integers())
 def test_the_moves_so_far_resume_the_same_position(game, known_moves, seed):
     chance = random.Random(seed)
     play = Play(layout(4), game, " ".join(FC_SOLVE_DEAL_4[game].split()[:known_moves]))

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from toolkit.game.boards.writing import fc_solve_state
+from toolkit.formats.boards.writing import fc_solve_state
 from toolkit.game.cards import card_name, card_names
+from toolkit.game.games import Game
 from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, HOME, Place, place_name
-from toolkit.game.notation import single_steps
 from toolkit.game.position import Position
-from toolkit.game.rules import Step, Table
-from toolkit.game.variants import Game
-from toolkit.game.wording import listed
+from toolkit.game.rules import GameState, Step
+from toolkit.game.solutions import single_steps
+from toolkit.wording import listed
 
 _LONGEST_CASCADE = 6
 
@@ -54,13 +54,13 @@ def fc_solve_steps(position: Position, game: Game, solution: str) -> list[str]:
     """A stored solution as `fc-solve -p -t -sam` prints it, up to the closing verdict."""
     after_state = ["", "", "=" * 20, ""]
     lines = ["-=" * 11 + "-", "", *fc_solve_state(position), *after_state]
-    table = Table(position, game)
+    state = GameState(position, game)
     for step in single_steps(position, game, solution):
-        table.play(step.move)
+        state.play(step.move)
         source, target = step.move.source, step.move.target
         cards = "1 cards" if source in COLUMN_INDEX and target in COLUMN_INDEX else "a card"
         lines += [f"Move {cards} from {_fc_solve_place(source)} to {_fc_solve_place(target)}", ""]
-        lines += fc_solve_state(table.position) + after_state
+        lines += fc_solve_state(state.position) + after_state
     return lines
 
 

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from toolkit.game.boards.arrangement import Orientation
-from toolkit.game.boards.solvitaire import parse_json
-from toolkit.game.boards.text import parse_text
-from toolkit.game.boards.writing import BoardFormat, write_board
+from toolkit.formats.boards.arrangement import Orientation
+from toolkit.formats.boards.solvitaire import parse_json
+from toolkit.formats.boards.text import parse_text
+from toolkit.formats.boards.writing import BoardFormat, write_board
+from toolkit.formats.typed_text import COMMENT, plain_lines, read_text
 from toolkit.game.position import Position
-from toolkit.game.typed_text import COMMENT, plain_lines, read_text
 
 __all__ = ["BoardFormat", "Orientation", "parse_board", "read_board", "write_board"]
 

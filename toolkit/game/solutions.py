@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 
+from toolkit.game.games import Game
 from toolkit.game.moves import (
     CELL_INDEX,
     CELL_NAMES,
@@ -13,12 +14,11 @@ from toolkit.game.moves import (
     Move,
 )
 from toolkit.game.position import Position
-from toolkit.game.rules import Step, Table
-from toolkit.game.variants import Game
+from toolkit.game.rules import GameState, Step
 
 _SINGLE_MOVES = {
     source + target: Move(source, target, 1)
-    for source, target in product(COLUMN_NAMES + CELL_NAMES, COLUMN_NAMES + CELL_NAMES + HOME)
+    for source, target in product([*COLUMN_NAMES, *CELL_NAMES], [*COLUMN_NAMES, *CELL_NAMES, HOME])
 }
 
 
@@ -31,25 +31,25 @@ def replay(position: Position, game: Game, solution: str) -> Position:
 
     Raises IllegalMoveError, which names the step. The caller decides whether it had to win.
     """
-    table = Table(position, game)
+    state = GameState(position, game)
     for number, word in enumerate(solution.split(), 1):
         try:
             move = _SINGLE_MOVES.get(word)
             if move is None:
                 raise IllegalMoveError("it is not the move of one card in standard notation")
-            cards = table.check(move)
-            if move.target in CELL_INDEX and move.target != table.first_empty_cell():
+            cards = state.check(move)
+            if move.target in CELL_INDEX and move.target != state.first_empty_cell():
                 raise IllegalMoveError("a card takes the first empty cell")
         except IllegalMoveError as error:
             raise illegal_step(number, word, error) from None
-        table.transfer(cards, move.source, move.target)
-    return table.position
+        state.transfer(cards, move.source, move.target)
+    return state.position
 
 
 def single_steps(position: Position, game: Game, solution: str) -> list[Step]:
     """A legal stored solution, card by card."""
-    table = Table(position, game)
-    return [table.play(_SINGLE_MOVES[word]) for word in solution.split()]
+    state = GameState(position, game)
+    return [state.play(_SINGLE_MOVES[word]) for word in solution.split()]
 
 
 def player_steps(position: Position, game: Game, solution: str) -> Iterator[Step]:
@@ -77,48 +77,48 @@ def _with_auto_home(position: Position, game: Game, solution: str) -> list[Move]
 
     The other moves stay legal: no card needs a safe one, and only the cells' letters may change.
     """
-    table = Table(position, game)
-    steps = table.auto_home()
+    state = GameState(position, game)
+    steps = state.auto_home()
     for step in single_steps(position, game, solution):
-        source = next((place for place, card in table.exposed() if card in step.cards), None)
-        target = table.first_empty_cell() if step.move.target in CELL_INDEX else step.move.target
+        source = next((place for place, card in state.exposed() if card in step.cards), None)
+        target = state.first_empty_cell() if step.move.target in CELL_INDEX else step.move.target
         if source and target:
-            steps += [table.play(Move(source, target, 1)), *table.auto_home()]
+            steps += [state.play(Move(source, target, 1)), *state.auto_home()]
     return [_SINGLE_MOVES[str(step.move)] for step in steps]
 
 
 def _with_runs(position: Position, game: Game, moves: list[Move]) -> Iterator[Step]:
     """Moves of one card, with each stretch that only carries a run made one step."""
-    table = Table(position, game)
+    state = GameState(position, game)
     done = 0
     while done < len(moves):
-        move, length = _longest_stretch(table, moves[done:])
-        yield table.play(move)
+        move, length = _longest_stretch(state, moves[done:])
+        yield state.play(move)
         done += length
 
 
-def _longest_stretch(table: Table, moves: list[Move]) -> tuple[Move, int]:
+def _longest_stretch(state: GameState, moves: list[Move]) -> tuple[Move, int]:
     """The one move that stands for the most leading `moves`, and how many those are."""
     source = moves[0].source
     best = moves[0], 1
-    if source not in COLUMN_INDEX or len(run := table.run(source)) < 2:
+    if source not in COLUMN_INDEX or len(run := state.run(source)) < 2:
         return best
-    start = table.position
-    ahead = Table(start, table.game)
+    start = state.position
+    ahead = GameState(start, state.game)
     for length, move in enumerate(moves, 1):
         cards = ahead.check(move)
         if move.target == HOME or cards[0] not in run:
             break
         ahead.transfer(cards, move.source, move.target)
-        if ahead.cells == table.cells and (whole := _run_move(table, ahead, source)):
+        if ahead.cells == state.cells and (whole := _run_move(state, ahead, source)):
             best = whole, length
     return best
 
 
-def _run_move(before: Table, after: Table, source: str) -> Move | None:
+def _run_move(before: GameState, after: GameState, source: str) -> Move | None:
     """The legal move of two or more cards from `source` that turns `before` into `after`."""
     size = len(before.columns[COLUMN_INDEX[source]]) - len(after.columns[COLUMN_INDEX[source]])
-    for target, old, new in zip(COLUMN_NAMES, before.columns, after.columns, strict=True):
+    for target, old, new in zip(before.column_names, before.columns, after.columns, strict=True):
         if size > 1 and len(new) == len(old) + size:
             move = Move(source, target, size)
             if before.allows(move) and new[len(old) :] == before.check(move):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from toolkit.errors import InputError
-from toolkit.game.move_text import parse_moves
+from toolkit.formats.move_text import parse_moves
 from toolkit.game.moves import Move
 
 

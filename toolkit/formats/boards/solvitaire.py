@@ -5,10 +5,10 @@ import re
 from itertools import accumulate
 
 from toolkit.errors import InputError
-from toolkit.game.boards.census import Census, fit_cells
+from toolkit.formats.boards.deck_check import DeckCheck, fit_cells
 from toolkit.game.cards import DECK_SIZE, Card, card_name, rank_of, suit_of
+from toolkit.game.games import COLUMNS, DEFAULT_CELLS
 from toolkit.game.position import Position
-from toolkit.game.variants import COLUMNS, DEFAULT_CELLS
 
 PILES, CELLS, FOUNDATIONS = "tableau piles", "cells", "foundations"
 # Our own key. Solvitaire refuses it, so it is written only where "cells" cannot show the number.
@@ -33,24 +33,24 @@ def write_json(position: Position) -> str:
 
 def parse_json(text: str, cells: int | None) -> Position:
     board = _load(text)
-    census = Census()
+    deck = DeckCheck()
     piles = _list(board[PILES], f'"{PILES}"')
     if len(piles) != COLUMNS:
         raise InputError(f"the JSON board has {len(piles)} columns, not {COLUMNS}")
     columns = []
     for number, pile in enumerate(piles, 1):
         where = f"pile {number}"
-        columns.append(tuple(census.add(str(word).strip(), where) for word in _list(pile, where)))
+        columns.append(tuple(deck.add(str(word).strip(), where) for word in _list(pile, where)))
     slots = [
-        None if word in _EMPTY_CELL else census.add(str(word).strip(), CELLS)
+        None if word in _EMPTY_CELL else deck.add(str(word).strip(), CELLS)
         for word in _flat(board.get(CELLS), CELLS)
     ]
     if board.get(FOUNDATIONS) is not None:
         words = _flat(board[FOUNDATIONS], FOUNDATIONS)
-        census.add_foundations([str(word) for word in words if word not in _EMPTY_CELL], "JSON")
+        deck.add_foundations([str(word) for word in words if word not in _EMPTY_CELL], "JSON")
     if cells is None:
         cells = _stated_cells(board, slots)
-    return Position(tuple(columns), fit_cells(slots, cells, "JSON"), census.foundations())
+    return Position(tuple(columns), fit_cells(slots, cells, "JSON"), deck.foundations())
 
 
 def _name(card: Card | None) -> str:

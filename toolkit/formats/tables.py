@@ -8,7 +8,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from toolkit.errors import InputError
-from toolkit.files import check_suffix, replacing
+from toolkit.formats.files import check_suffix, replacing
 
 SHEET_ROWS = 2**20 - 1  # the header takes one row
 _BATCH_ROWS = 50_000

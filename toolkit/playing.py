@@ -1,12 +1,12 @@
 """A game in progress, with auto-home and undo."""
 
 from toolkit.errors import DealsError
-from toolkit.game.following import Turn, follow, take_turn
+from toolkit.formats.readings import Turn, follow, take_turn
+from toolkit.game.games import Game
 from toolkit.game.moves import HOME, Move, Place
-from toolkit.game.notation import write_moves
 from toolkit.game.position import Position
-from toolkit.game.rules import Table
-from toolkit.game.variants import Game
+from toolkit.game.rules import GameState
+from toolkit.game.solutions import write_moves
 
 
 class Play:
@@ -24,8 +24,8 @@ class Play:
         return self.turns[-1].position
 
     @property
-    def table(self) -> Table:
-        return Table(self.position, self.game)
+    def table(self) -> GameState:
+        return GameState(self.position, self.game)
 
     def move(self, move: Move) -> Turn | None:
         """Make a move. None means that auto-home has just made it, and the player wrote it out."""

@@ -1,7 +1,7 @@
 import pytest
 
 from toolkit.errors import DealsError, InputError
-from toolkit.files import replacing, write_text
+from toolkit.formats.files import replacing, write_text
 
 
 def test_a_file_is_replaced_and_its_folders_made(tmp_path):

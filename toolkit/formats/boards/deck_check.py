@@ -9,8 +9,8 @@ from toolkit.game.cards import (
     ACE,
     DECK_SIZE,
     KING,
-    RANKS,
-    SUITS,
+    RANK_LETTERS,
+    SUIT_LETTERS,
     Card,
     card_name,
     card_names,
@@ -18,12 +18,12 @@ from toolkit.game.cards import (
     rank_of,
     suit_of,
 )
-from toolkit.game.variants import DEFAULT_CELLS, MAX_CELLS, check_cells
-from toolkit.game.wording import counted, listed, quoted
+from toolkit.game.games import DEFAULT_CELLS, MAX_CELLS, check_cells
+from toolkit.wording import counted, listed, quoted
 
 RANK = "1[0-3]|[1-9ATJQK]"
 SUIT_SYMBOLS = "♣♦♥♠♧♢♡♤"
-SUIT = f"[{SUITS}{SUIT_SYMBOLS}]"
+SUIT = f"[{SUIT_LETTERS}{SUIT_SYMBOLS}]"
 
 _RANK_FIRST = re.compile(f"(?P<rank>{RANK})(?P<suit>{SUIT})")
 _SUIT_FIRST = re.compile(f"(?P<suit>{SUIT})-?(?P<rank>{RANK})")
@@ -35,8 +35,8 @@ def parse_card(word: str) -> Card | None:
     match = _RANK_FIRST.fullmatch(word.upper()) or _SUIT_FIRST.fullmatch(word.upper())
     if match is None:
         return None
-    rank = int(match["rank"]) if match["rank"].isdigit() else RANKS.index(match["rank"]) + 1
-    return make_card(rank, (SUITS + SUIT_SYMBOLS).index(match["suit"]) % len(SUITS))
+    rank = int(match["rank"]) if match["rank"].isdigit() else RANK_LETTERS.index(match["rank"]) + 1
+    return make_card(rank, (SUIT_LETTERS + SUIT_SYMBOLS).index(match["suit"]) % len(SUIT_LETTERS))
 
 
 def require_card(word: str, where: str) -> Card:
@@ -46,12 +46,12 @@ def require_card(word: str, where: str) -> Card:
     return card
 
 
-class Census:
+class DeckCheck:
     """The cards that a board has named so far, and where."""
 
     def __init__(self) -> None:
         self._places: dict[Card, list[str]] = {}
-        self._foundations = [0] * len(SUITS)
+        self._foundations = [0] * len(SUIT_LETTERS)
         self._foundations_at: str | None = None
 
     def add(self, word: str, where: str) -> Card:
@@ -85,7 +85,7 @@ class Census:
         return tuple(ranks)
 
     def _absent_ranks(self) -> list[int]:
-        lowest = [KING + 1] * len(SUITS)
+        lowest = [KING + 1] * len(SUIT_LETTERS)
         for card in self._places:
             lowest[suit_of(card)] = min(lowest[suit_of(card)], rank_of(card))
         return [rank - ACE for rank in lowest]

@@ -3,12 +3,12 @@
 import re
 
 from toolkit.errors import InputError
+from toolkit.formats.typed_text import COMMENT, plain_lines
 from toolkit.game.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
-from toolkit.game.typed_text import COMMENT, plain_lines
-from toolkit.game.wording import quoted
+from toolkit.wording import quoted
 
-_PLACE = f"[{COLUMN_NAMES}{CELL_NAMES}{HOME}]"
-_MOVE = re.compile(f"({HOME}[cdhs](?=[{COLUMN_NAMES}])|{_PLACE})({_PLACE})(?:v([1-9a-f]))?")
+_PLACE = f"[1-8{CELL_NAMES}{HOME}]"
+_MOVE = re.compile(f"({HOME}[cdhs](?=[1-8])|{_PLACE})({_PLACE})(?:v([1-9a-f]))?")
 _MOVES = re.compile(f"(?:{_MOVE.pattern})++")
 
 _LABEL = re.compile(r"^\W*(?:solution|moves?)\b[a-z ]*:")

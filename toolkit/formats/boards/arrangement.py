@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 from toolkit.errors import InputError
 from toolkit.game.cards import Card, card_name
-from toolkit.game.variants import COLUMNS
+from toolkit.game.games import COLUMNS
 
-Tableau: TypeAlias = tuple[tuple[Card, ...], ...]
+Piles: TypeAlias = tuple[tuple[Card, ...], ...]
 
 # Spaces between two cards that still cannot hide a skipped place.
 _WIDEST_SEPARATOR = 3
@@ -46,7 +46,7 @@ class Line:
         return not self.slots and self.label is None and self.orientation is None
 
 
-def arrange(lines: list[Line], heading: Line | None, orientation: Orientation | None) -> Tableau:
+def arrange(lines: list[Line], heading: Line | None, orientation: Orientation | None) -> Piles:
     """The columns. `heading` is a line that numbers them, and so shows that rows follow."""
     filled = [line for line in lines if not line.is_blank]
     if not any(line.cards for line in filled):
@@ -96,7 +96,7 @@ def _has_gap(line: Line) -> bool:
     return None in line.slots[: len(line.cards)]
 
 
-def _from_columns(lines: list[Line], filled: list[Line]) -> Tableau:
+def _from_columns(lines: list[Line], filled: list[Line]) -> Piles:
     labels = [line.label for line in filled if line.label is not None]
     if len(filled) > COLUMNS:
         raise InputError(
@@ -109,7 +109,7 @@ def _from_columns(lines: list[Line], filled: list[Line]) -> Tableau:
     return (*(line.cards for line in chosen), *[()] * (COLUMNS - len(chosen)))
 
 
-def _by_label(filled: list[Line]) -> Tableau:
+def _by_label(filled: list[Line]) -> Piles:
     first = 0 if any(line.label == 0 for line in filled) else 1
     labels = range(first, first + COLUMNS)
     columns: dict[int | None, tuple[Card, ...]] = {}
@@ -183,7 +183,7 @@ def _aligned(line: Line, anchors: list[int]) -> Line:
     return Line(line.number, tuple(slots))
 
 
-def _from_grid(rows: list[Line]) -> Tableau:
+def _from_grid(rows: list[Line]) -> Piles:
     columns: list[list[Card]] = [[] for _ in range(COLUMNS)]
     for depth, row in enumerate(row for row in rows if row.cards):
         for index, card in enumerate(row.slots):

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.game.positions import FC_SOLVE_DEAL_4, cards, endgame, sketch
-from toolkit.game.following import UnfinishedError, follow, verify_solution
+from toolkit.formats.readings import UnfinishedError, follow, verify_solution
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.moves import IllegalMoveError
 from toolkit.game.numbering import layout
-from toolkit.game.variants import Game
 
-both_games = pytest.mark.parametrize("game", Game)
+both_games = pytest.mark.parametrize("game", DEFAULT_GAMES)
 
 
 @both_games

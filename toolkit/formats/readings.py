@@ -10,14 +10,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from toolkit.errors import DealsError
+from toolkit.formats.move_text import parse_moves
 from toolkit.game.cards import card_names
-from toolkit.game.move_text import parse_moves
+from toolkit.game.games import Game
 from toolkit.game.moves import COLUMN_INDEX, HOME, IllegalMoveError, Move, Place
-from toolkit.game.notation import illegal_step
 from toolkit.game.position import Position
-from toolkit.game.rules import Step, Table
-from toolkit.game.variants import Game
-from toolkit.game.wording import counted
+from toolkit.game.rules import GameState, Step
+from toolkit.game.solutions import illegal_step
+from toolkit.wording import counted
 
 # Wrong readings end within a few moves. These only bound the work on a contrived list.
 _MAX_READINGS = 32
@@ -71,11 +71,11 @@ class _Reading:
 def take_turn(position: Position, game: Game, move: Move | None, number: int) -> Turn:
     """A move and the auto-home after it. That waits after a card comes back from home, as it
     would only take the card again."""
-    table = Table(position, game)
-    steps = [table.play(move)] if move else []
+    state = GameState(position, game)
+    steps = [state.play(move)] if move else []
     if not (move and move.leaves_home):
-        steps += table.auto_home()
-    return Turn(number, tuple(steps), table.position)
+        steps += state.auto_home()
+    return Turn(number, tuple(steps), state.position)
 
 
 def follow(start: Position, game: Game, moves: str) -> list[Turn]:
@@ -101,11 +101,11 @@ def verify_solution(start: Position, game: Game, solution: str, *, auto_home: bo
     readings = _readings(start, game, moves, auto_home)
     # A list that writes every move, and was cut short, must not win in some other reading.
     literal = [reading for reading in readings if reading.writes_every_move()]
-    ends = [Table(reading.turn.position, game) for reading in literal[:1] or readings]
+    ends = [GameState(reading.turn.position, game) for reading in literal[:1] or readings]
     if auto_home:
-        for table in ends:
-            table.auto_home()
-    if all(table.cards_left for table in ends):
+        for state in ends:
+            state.auto_home()
+    if all(state.cards_left for state in ends):
         cards = [*ends[0].cells, *(card for column in ends[0].columns for card in column)]
         left = sorted(card for card in cards if card is not None)
         raise UnfinishedError(
@@ -149,12 +149,12 @@ def _continuations(reading: _Reading, game: Game, move: Move, number: int) -> It
         place for place in reading.unwritten if move.target == HOME and place != move.source
     )
     earlier = reading.with_habit(False) if waiting != reading.unwritten else reading
-    for meant in _meanings(Table(position, game), move):
+    for meant in _meanings(GameState(position, game), move):
         if reading.auto_home:
             turn = take_turn(position, game, meant, number)
         else:
-            table = Table(position, game)
-            turn = Turn(number, (table.play(meant),), table.position)
+            state = GameState(position, game)
+            turn = Turn(number, (state.play(meant),), state.position)
         yield replace(
             earlier,
             turn=turn,
@@ -164,11 +164,11 @@ def _continuations(reading: _Reading, game: Game, move: Move, number: int) -> It
         )
 
 
-def _meanings(table: Table, move: Move) -> Iterator[Move]:
+def _meanings(state: GameState, move: Move) -> Iterator[Move]:
     """The move itself, then each run that it could take into an empty column."""
     yield move
-    if move.size is None and move.source in COLUMN_INDEX and table.is_empty_column(move.target):
-        longest = min(len(table.run(move.source)), table.run_limit(move.target))
+    if move.size is None and move.source in COLUMN_INDEX and state.is_empty_column(move.target):
+        longest = min(len(state.run(move.source)), state.run_limit(move.target))
         yield from (replace(move, size=size) for size in range(longest, 1, -1))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from toolkit.analysis.wording import percent
+from toolkit.analysis.number_text import percent
 
 
 @pytest.mark.parametrize(

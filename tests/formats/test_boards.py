@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from tests.game.positions import endgame, reachable_positions
 from toolkit.errors import InputError
-from toolkit.game.boards import BoardFormat, parse_board, read_board, write_board
+from toolkit.formats.boards import BoardFormat, parse_board, read_board, write_board
+from toolkit.formats.readings import follow
 from toolkit.game.cards import card_names
-from toolkit.game.following import follow
+from toolkit.game.games import Game
 from toolkit.game.numbering import layout
-from toolkit.game.variants import Game
 
 FRESH = layout(617)
 MIDGAME = follow(layout(1), Game.FREECELL, "6a 6b 6b 67")[-1].position

@@ -5,11 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from toolkit.errors import InputError
-from toolkit.game.boards.arrangement import Line, Orientation, arrange
-from toolkit.game.boards.census import RANK, SUIT, SUIT_SYMBOLS, Census, fit_cells, parse_card
+from toolkit.formats.boards.arrangement import Line, Orientation, arrange
+from toolkit.formats.boards.deck_check import (
+    RANK,
+    SUIT,
+    SUIT_SYMBOLS,
+    DeckCheck,
+    fit_cells,
+    parse_card,
+)
 from toolkit.game.cards import Card
+from toolkit.game.games import COLUMNS
 from toolkit.game.position import Position
-from toolkit.game.variants import COLUMNS
 
 
 def _pattern(source: str) -> re.Pattern[str]:
@@ -42,7 +49,7 @@ _WRAPPERS = str.maketrans(dict.fromkeys("\"'`()[]“”>", " "))
 
 @dataclass
 class _Board:
-    census: Census = field(default_factory=Census)
+    deck: DeckCheck = field(default_factory=DeckCheck)
     lines: list[Line] = field(default_factory=list)
     has_begun: bool = False  # whether any of those lines is more than blank
     heading: Line | None = None
@@ -58,7 +65,7 @@ def parse_text(lines: list[str], cells: int | None, orientation: Orientation | N
         if text.strip() != "#":
             for part in _headers_apart(_tidied(text.removesuffix("#"))):
                 _read_line(board, number, part)
-    foundations = board.census.foundations()
+    foundations = board.deck.foundations()
     return Position(
         arrange(_without_margin(board.lines), board.heading, orientation),
         fit_cells(board.cells, board.cell_count if cells is None else cells, board.cells_at),
@@ -87,12 +94,12 @@ def _read_line(board: _Board, number: int, text: str) -> None:
     elif match := _CELL_COUNT.match(text):
         board.cell_count = int(match[1])
     elif (match := _FOUNDATIONS.match(text)) and _is_header(match, _foundation_words):
-        board.census.add_foundations(_foundation_words(text[match.end() :]), where)
+        board.deck.add_foundations(_foundation_words(text[match.end() :]), where)
     elif (match := _CELLS.match(text)) and _is_header(match, _cell_words):
         _read_cells(board, text[match.end() :], where)
     elif _numbers_columns(text):
         board.heading = Line(number, spans=_spans(text))
-    elif line := _tableau_line(board.census, number, text):
+    elif line := _tableau_line(board.deck, number, text):
         board.lines.append(line)
         board.has_begun |= not line.is_blank
     elif not board.has_begun:
@@ -125,7 +132,7 @@ def _is_header(keyword: re.Match[str], words_of: Callable[[str], list[str]]) -> 
 def _read_cells(board: _Board, text: str, where: str) -> None:
     if board.cells_at:
         raise InputError(f"{where}: the cells are given twice; a file holds one board")
-    board.cells = [_slot(board.census, word, where) for word in _cell_words(text)]
+    board.cells = [_slot(board.deck, word, where) for word in _cell_words(text)]
     board.cells_at = where
 
 
@@ -134,7 +141,7 @@ def _numbers_columns(text: str) -> bool:
     return digits in ("12345678", "01234567") and len(_WORD.findall(text)) >= COLUMNS
 
 
-def _tableau_line(census: Census, number: int, text: str) -> Line | None:
+def _tableau_line(deck: DeckCheck, number: int, text: str) -> Line | None:
     """None for a title or a footer."""
     label, orientation = None, None
     if match := _LABEL.match(text):
@@ -155,7 +162,7 @@ def _tableau_line(census: Census, number: int, text: str) -> Line | None:
         return Line(number, (None,) * len(words), (), label, orientation)
     if not orientation and not _holds_cards(text):
         return None
-    slots = tuple(_slot(census, word, f"line {number}") for word in _fields(text))
+    slots = tuple(_slot(deck, word, f"line {number}") for word in _fields(text))
     spans = _spans(text)
     return Line(number, slots, spans if len(spans) == len(slots) else (), label, orientation)
 
@@ -183,8 +190,8 @@ def _spans(text: str) -> tuple[tuple[int, int], ...]:
     return () if _SEPARATOR.search(text) else tuple(word.span() for word in _WORD.finditer(text))
 
 
-def _slot(census: Census, word: str, where: str) -> Card | None:
-    return None if _GAP.fullmatch(word) else census.add(word, where)
+def _slot(deck: DeckCheck, word: str, where: str) -> Card | None:
+    return None if _GAP.fullmatch(word) else deck.add(word, where)
 
 
 def _without_margin(lines: list[Line]) -> list[Line]:

@@ -1,0 +1,1 @@
+"""Text in and out: boards, lists of moves, tables and files."""
