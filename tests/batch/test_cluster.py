@@ -14,11 +14,11 @@ from distributed import Client
 
 from tests.batch import faulty_tasks
 from tests.batch.rows import stored
-from toolkit.batch import cluster
-from toolkit.batch.driver import Lost, drive
 from toolkit.batch.jobs import grade_range, solve_range
 from toolkit.batch.runner import run_into_store
 from toolkit.batch.store import Store
+from toolkit.batch.workers import cluster
+from toolkit.batch.workers.driver import Lost, drive
 from toolkit.errors import DealsError, InputError
 from toolkit.game.games import Game
 from toolkit.results import Effort

@@ -7,11 +7,11 @@ import pytest
 
 from tests.batch import faulty_tasks
 from tests.batch.rows import contents, fill, solved, stored
-from toolkit.batch.driver import drive
 from toolkit.batch.jobs import solve_range
-from toolkit.batch.pool import Pool
 from toolkit.batch.runner import run_into_store
 from toolkit.batch.store import Store, StoreError
+from toolkit.batch.workers.driver import drive
+from toolkit.batch.workers.pool import Pool
 from toolkit.errors import DealsError
 from toolkit.results import Effort
 

@@ -6,14 +6,14 @@ Workers import the caller's main module, so a script needs `if __name__ == "__ma
 from collections.abc import Collection
 
 from toolkit.batch.blocks import Block, blocks_covering, check_unbroken
-from toolkit.batch.cluster import Cluster
-from toolkit.batch.driver import Work, Workers
 from toolkit.batch.pending import to_grade, to_solve
-from toolkit.batch.pool import Pool
 from toolkit.batch.runner import Plan, Run, count_planned, planned_work, run_into_store
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
 from toolkit.batch.tasks import GradeSolved, Solve, SolveAndGrade
+from toolkit.batch.workers.cluster import Cluster
+from toolkit.batch.workers.driver import Work, Workers
+from toolkit.batch.workers.pool import Pool
 from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES, Game, check_cells
 from toolkit.game.numbering import check_range
 from toolkit.results import DEFAULT_LIMITS, Effort, Limits

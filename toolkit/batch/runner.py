@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 from tqdm import tqdm
 
 from toolkit.batch.blocks import Block, deal_name
-from toolkit.batch.driver import Done, Work, Workers, drive
 from toolkit.batch.recorder import Recorder
 from toolkit.batch.store import Store
+from toolkit.batch.workers.driver import Done, Work, Workers, drive
 from toolkit.errors import DealsError
 
 # What a block still needs, going by the store.

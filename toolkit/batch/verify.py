@@ -6,12 +6,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from toolkit.batch.blocks import Block
-from toolkit.batch.driver import Done, Work, drive
-from toolkit.batch.pool import Pool
 from toolkit.batch.replay import Claim, Replay
 from toolkit.batch.runner import planned_work, progress_bar
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
+from toolkit.batch.workers.driver import Done, Work, drive
+from toolkit.batch.workers.pool import Pool
 from toolkit.errors import DealsError
 from toolkit.game.games import Game
 

@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from importlib import import_module
 
-from toolkit.batch.pool import ENGINE_VARIABLE, PARENT_VARIABLE
+from toolkit.batch.workers.pool import ENGINE_VARIABLE, PARENT_VARIABLE
 from toolkit.solving import load_engine
 
 

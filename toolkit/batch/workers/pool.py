@@ -18,7 +18,7 @@ from multiprocessing import forkserver, resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
-from toolkit.batch.driver import Batch, Done, Lost, Report, run_timed
+from toolkit.batch.workers.driver import Batch, Done, Lost, Report, run_timed
 from toolkit.errors import DealsError, InputError
 
 ENGINE_VARIABLE = "DEALS_PRELOAD_ENGINE"
@@ -150,7 +150,7 @@ def _worker_environment(needs_engine: bool) -> Iterator[None]:
 def _start_fork_server() -> None:
     # Each worker imports the main script again, which is free once the server has its imports.
     command = ["toolkit.cli"] if "toolkit.cli" in sys.modules else []
-    multiprocessing.set_forkserver_preload([*command, "toolkit.batch.preload"])
+    multiprocessing.set_forkserver_preload([*command, "toolkit.batch.workers.preload"])
     # polars makes system calls resume after Ctrl-C, and a start waits out the first compilation.
     signal.siginterrupt(signal.SIGINT, True)
     # The server inherits the mask, so that Ctrl-C reaches only this process. Starting the

@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from typing import Any
 
-from toolkit.batch.driver import Batch, Done, Lost, Report, run_timed
+from toolkit.batch.workers.driver import Batch, Done, Lost, Report, run_timed
 from toolkit.errors import DealsError, InputError
 from toolkit.version import __version__
 

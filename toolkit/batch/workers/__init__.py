@@ -1,0 +1,1 @@
+"""Running batches of work, on the processes of this machine or on a cluster."""
