@@ -1,12 +1,13 @@
 """A game in progress, with auto-home and undo."""
 
 from toolkit.errors import DealsError
-from toolkit.formats.readings import Turn, follow, take_turn
+from toolkit.formats.readings import follow
 from toolkit.game.games import Game
 from toolkit.game.moves import HOME, Move, Place
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState
 from toolkit.game.solutions import write_moves
+from toolkit.game.turns import Turn, take_turn
 
 
 class Play:

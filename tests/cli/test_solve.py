@@ -7,10 +7,11 @@ from tests.cli.piping import deals_reading, errors_into_closed_pipe
 from tests.game.positions import FC_SOLVE_DEAL_4
 from toolkit.formats.boards import parse_board, write_board
 from toolkit.formats.move_text import parse_moves
-from toolkit.formats.readings import follow, take_turn, verify_solution
+from toolkit.formats.readings import follow, verify_solution
 from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.numbering import layout
 from toolkit.game.solutions import replay
+from toolkit.game.turns import take_turn
 from toolkit.results import Effort
 
 TWO_SPADES_LEFT = "Foundations: H-K C-K D-K S-J\n: QS KS\n"

@@ -2,12 +2,12 @@ import pytest
 
 from tests.game.positions import cards, sketch
 from toolkit.formats.move_text import parse_moves
-from toolkit.formats.readings import take_turn
 from toolkit.game.cards import DIAMONDS, card_names
-from toolkit.game.games import DEFAULT_GAMES, Game
+from toolkit.game.games import DEFAULT_GAMES
 from toolkit.game.moves import IllegalMoveError
 from toolkit.game.numbering import layout
 from toolkit.game.rules import GameState, builds_on
+from toolkit.game.turns import take_turn
 
 FREECELL, BAKERS = DEFAULT_GAMES
 RUNS = {FREECELL: "9S 8H 7C 6D 5S 4H 3C", BAKERS: "9S 8S 7S 6S 5S 4S 3S"}
@@ -91,11 +91,11 @@ def test_runs_at_and_past_the_limit(game, cells, empty_columns, onto_card, into_
         return GameState(sketch(" ".join(run[-size:]), base, *others, cells=cells), game)
 
     assert len(table(onto_card).play(move("12")).cards) == onto_card
-    with pytest.raises(IllegalMoveError, match=f"only {onto_card} move at once"):
+    with pytest.raises(IllegalMoveError, match=f"only {onto_card} can move at once"):
         table(onto_card + 1).play(move("12"))
     if into_column:
         assert len(table(7).play(move(f"18v{into_column}")).cards) == into_column
-        with pytest.raises(IllegalMoveError, match=f"only {into_column} move at once"):
+        with pytest.raises(IllegalMoveError, match=f"only {into_column} can move at once"):
             table(7).play(move(f"18v{into_column + 1}"))
 
 

@@ -8,6 +8,7 @@ from toolkit.game.solutions import (
     count_player_moves,
     player_steps,
     replay,
+    replay_par,
     write_moves,
     write_player_moves,
 )
@@ -57,3 +58,43 @@ def test_a_player_cannot_keep_a_safe_card_waiting():
     assert write_player_moves(steps) == "3a"
     position = sketch("3H", "2C", home=(1, 0, 2, 2))
     assert write_player_moves(player_steps(position, Game.FREECELL, "1h 2h")) == ""
+
+
+@pytest.mark.parametrize(
+    ("cells", "game", "as_played"),
+    [
+        ("- KC KD KH", Game.FREECELL, "12v1"),
+        ("QC KC KD KH", Game.FREECELL, "12"),
+        ("- KC KD KH", Game.BAKERS, "12"),
+    ],
+)
+def test_one_card_is_counted_where_a_run_could_move(cells, game, as_played):
+    position = sketch("8H 7C", "", *["9C", "9D", "9H", "9S", "TC", "TD"], cells=cells)
+    assert write_moves(player_steps(position, game, "12")) == as_played
+
+
+def test_a_par_solution_has_auto_home_before_the_first_move_and_after_each():
+    start = endgame("TS KS QH", "JS QS KH JH", "TH")
+    end, steps = replay_par(start, Game.FREECELL, "13v2")
+    assert write_moves(steps) == "3h 13v2 1h 2h"
+    assert not end.is_won
+    end, steps = replay_par(start, Game.FREECELL, "13v2 24 2a")
+    assert end.is_won
+    assert write_player_moves(steps) == "13v2 24 2a"
+
+
+@pytest.mark.parametrize(
+    ("solution", "why"),
+    [
+        ("13", r"step 1 \(13\).*needs a v count"),
+        ("13v1 1b", r"step 2 \(1b\).*first empty cell"),
+        ("2h", "KH cannot go home"),
+        ("13v3", "3 cards cannot move"),
+        ("h3", "not a move"),
+        ("13v", "not a move"),
+        ("19", "no column 9"),
+    ],
+)
+def test_a_par_solution_is_read_in_no_other_way(solution, why):
+    with pytest.raises(IllegalMoveError, match=why):
+        replay_par(endgame("TH JS KS QH", "QS KH", cells="- - - JH"), Game.FREECELL, solution)

@@ -5,15 +5,16 @@ import pytest
 from tests.game.positions import endgame, sketch
 from toolkit import solving
 from toolkit.formats.move_text import parse_moves
-from toolkit.formats.readings import take_turn, verify_solution
+from toolkit.formats.readings import verify_solution
 from toolkit.game.games import Game
 from toolkit.game.numbering import layout
 from toolkit.game.rules import GameState
+from toolkit.game.turns import take_turn
 from toolkit.hints import hint
 from toolkit.hints.reasons import explain_route
 from toolkit.results import Effort, Limits, Status
 
-FREECELL, BAKERS = Game
+FREECELL, BAKERS = Game.FREECELL, Game.BAKERS
 MOST_HINTS = 300
 
 

@@ -13,10 +13,10 @@ from toolkit.cli.start import Start, after_option, echo_board, takes_start
 from toolkit.errors import DealsError, InputError
 from toolkit.formats.describing import describe_auto_home, describe_step
 from toolkit.formats.move_text import parse_moves
-from toolkit.formats.readings import Turn
 from toolkit.formats.typed_text import STANDARD_INPUT
 from toolkit.game.games import Game
 from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, IllegalMoveError
+from toolkit.game.turns import Turn
 from toolkit.hints import hint_after
 from toolkit.hints.reasons import no_move_left
 from toolkit.playing import Play

@@ -17,6 +17,7 @@ from toolkit.game.moves import COLUMN_INDEX, HOME, IllegalMoveError, Move, Place
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState, Step
 from toolkit.game.solutions import illegal_step
+from toolkit.game.turns import Turn, take_turn
 from toolkit.wording import counted
 
 # Wrong readings end within a few moves. These only bound the work on a contrived list.
@@ -28,18 +29,6 @@ _PROOF_OF_HABIT = 4
 
 class UnfinishedError(DealsError):
     """The moves are legal, but they do not win."""
-
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    """What the written move `number` did, auto-home included, and the position after it.
-
-    A game opens with turn 0, in which only auto-home plays.
-    """
-
-    number: int
-    steps: tuple[Step, ...]
-    position: Position
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -66,16 +55,6 @@ class _Reading:
     def with_habit(self, writes_home: bool) -> "_Reading":
         changed = self.writes_home not in (None, writes_home)
         return replace(self, writes_home=writes_home, doubts=self.doubts + changed)
-
-
-def take_turn(position: Position, game: Game, move: Move | None, number: int) -> Turn:
-    """A move and the auto-home after it. That waits after a card comes back from home, as it
-    would only take the card again."""
-    state = GameState(position, game)
-    steps = [state.play(move)] if move else []
-    if not (move and move.leaves_home):
-        steps += state.auto_home()
-    return Turn(number, tuple(steps), state.position)
 
 
 def follow(start: Position, game: Game, moves: str) -> list[Turn]:

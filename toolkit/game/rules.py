@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from toolkit.game.cards import (
     ACE,
@@ -37,7 +38,8 @@ from toolkit.wording import counted
 class Step:
     """A move as it was made: its `cards`, deepest first, and the card that they came to lie on.
 
-    `move` has a size just where notation needs one: for a run that enters an empty column.
+    `move` has a size just where notation needs one: where a run enters an empty column, or one
+    card does and a run could have.
     `automatic` marks a move that auto-home makes, or would have made.
     """
 
@@ -52,6 +54,11 @@ def builds_on(card: Card, base: Card, rules: Rules) -> bool:
     if rank_of(card) + 1 != rank_of(base):
         return False
     return suit_of(card) == suit_of(base) if rules.builds_in_suit else is_red(card) != is_red(base)
+
+
+@cache
+def _automatic_step(card: Card, source: Place) -> Step:
+    return Step(Move(source, HOME), (card,), automatic=True)
 
 
 class GameState:
@@ -101,6 +108,14 @@ class GameState:
         """The most cards that may move at once to a column."""
         return (self.cells.count(None) + 1) << self._spare_columns(target)
 
+    def sizes(self, move: Move) -> range:
+        """How many cards a move could take, were its size left out, where there is a choice."""
+        is_choice = move.source in self.column_names and self.is_empty_column(move.target)
+        if not is_choice or self.rules.kings_only:
+            return range(0)
+        longest = min(len(self.run(move.source)), self.run_limit(move.target))
+        return range(1, longest + 1) if longest > 1 else range(0)
+
     def can_go_home(self, card: Card) -> bool:
         return self.foundations[suit_of(card)] + 1 == rank_of(card)
 
@@ -145,8 +160,9 @@ class GameState:
         if move.leaves_home:
             source = HOME + SUIT_LETTERS[suit_of(cards[0])].lower()
         column = self.columns[COLUMN_INDEX[target]] if target in COLUMN_INDEX else []
+        is_counted = not column and (len(cards) > 1 or self.sizes(move))
         step = Step(
-            Move(source, target, len(cards) if len(cards) > 1 and not column else None),
+            Move(source, target, len(cards) if is_counted else None),
             tuple(cards),
             column[-1] if column else None,
             automatic=target == HOME and self.goes_home_by_itself(cards[0]),
@@ -170,12 +186,11 @@ class GameState:
             self.cells[CELL_INDEX[target]] = cards[0]
 
     def auto_home(self) -> list[Step]:
-        """Send safe cards home, lowest first, until none is exposed."""
+        """Send home what goes by itself, lowest card first, until no such card is exposed."""
         steps = []
-        while safe := [
-            (card, place) for place, card in self.exposed() if self.goes_home_by_itself(card)
-        ]:
-            steps.append(self.play(Move(min(safe)[1], HOME)))
+        while step := self._next_automatic_step():
+            self.transfer(list(step.cards), step.move.source, HOME)
+            steps.append(step)
         return steps
 
     def tap(self, source: Place) -> Move:
@@ -197,11 +212,19 @@ class GameState:
         for source, _ in self.exposed():
             moves += [Move(source, target) for target in (HOME, *self.column_names)]
             if source in COLUMN_INDEX:
-                sizes = range(2, 0 if self.rules.kings_only else len(self.run(source)) + 1)
-                empty = filter(self.is_empty_column, self.column_names)
-                moves += [Move(source, target, size) for target in empty for size in sizes]
+                for target in self.column_names:
+                    sizes = self.sizes(Move(source, target))[1:]
+                    moves += [Move(source, target, size) for size in sizes]
                 moves += [Move(source, cell)] if cell else []
         return list(filter(self.allows, moves))
+
+    def _next_automatic_step(self) -> Step | None:
+        ends = [column[-1] if column else None for column in self.columns] + self.cells
+        due = [make_card(rank + 1, suit) for suit, rank in enumerate(self.foundations)]
+        for card in sorted(due):
+            if card in ends and self.goes_home_by_itself(card):
+                return _automatic_step(card, (*self.column_names, *CELL_NAMES)[ends.index(card)])
+        return None
 
     def _take(self, move: Move) -> list[Card]:
         for place in move.source, move.target:

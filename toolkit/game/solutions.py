@@ -1,6 +1,13 @@
-"""Stored solutions: standard notation in which each move is one card, moves home included."""
+"""Stored solutions, which are standard notation that reads in just one way.
 
+In a `solution` each move is one card, moves home included. A `par_solution` holds what a
+player enters.
+"""
+
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
 from itertools import product
 
 from toolkit.game.games import Game
@@ -38,12 +45,32 @@ def replay(position: Position, game: Game, solution: str) -> Position:
             if move is None:
                 raise IllegalMoveError("it is not the move of one card in standard notation")
             cards = state.check(move)
-            if move.target in CELL_INDEX and move.target != state.first_empty_cell():
-                raise IllegalMoveError("a card takes the first empty cell")
+            _check_first_cell(state, move)
         except IllegalMoveError as error:
             raise illegal_step(number, word, error) from None
         state.transfer(cards, move.source, move.target)
     return state.position
+
+
+def replay_par(position: Position, game: Game, solution: str) -> tuple[Position, list[Step]]:
+    """The position after a `par_solution`, and its steps, with auto-home's marked `automatic`.
+
+    Raises IllegalMoveError, which names the step. The caller decides whether it had to win.
+    """
+    state = GameState(position, game)
+    steps = state.auto_home()
+    for number, word in enumerate(solution.split(), 1):
+        try:
+            move = _player_move(word)
+            if move.size is None and state.sizes(move):
+                raise IllegalMoveError("it could take one card or a run, so it needs a v count")
+            state.check(move)
+            _check_first_cell(state, move)
+        except IllegalMoveError as error:
+            raise illegal_step(number, word, error) from None
+        steps.append(state.play(move))
+        steps += state.auto_home()
+    return state.position, steps
 
 
 def single_steps(position: Position, game: Game, solution: str) -> list[Step]:
@@ -68,14 +95,27 @@ def write_moves(steps: Iterable[Step]) -> str:
 
 
 def write_player_moves(steps: Iterable[Step]) -> str:
-    """What a player enters, who leaves safe cards to auto-home."""
+    """What a player enters, who leaves to auto-home what it takes."""
     return write_moves(step for step in steps if not step.automatic)
 
 
-def _with_auto_home(position: Position, game: Game, solution: str) -> list[Move]:
-    """The solution with each safe card sent home at once, where it may have waited.
+@cache
+def _player_move(word: str) -> Move:
+    written = re.fullmatch("([^v]+)(?:v([1-9a-d]))?", word)
+    if not written or written[1] not in _SINGLE_MOVES:
+        raise IllegalMoveError("it is not a move in standard notation")
+    return replace(_SINGLE_MOVES[written[1]], size=int(written[2], 16) if written[2] else None)
 
-    The other moves stay legal: no card needs a safe one, and only the cells' letters may change.
+
+def _check_first_cell(state: GameState, move: Move) -> None:
+    if move.target in CELL_INDEX and move.target != state.first_empty_cell():
+        raise IllegalMoveError("a card takes the first empty cell")
+
+
+def _with_auto_home(position: Position, game: Game, solution: str) -> list[Move]:
+    """The solution with auto-home's moves made at once, where they may have waited.
+
+    The other moves stay legal: none needs such a card, and only the cells' letters may change.
     """
     state = GameState(position, game)
     steps = state.auto_home()
@@ -84,7 +124,7 @@ def _with_auto_home(position: Position, game: Game, solution: str) -> list[Move]
         target = state.first_empty_cell() if step.move.target in CELL_INDEX else step.move.target
         if source and target:
             steps += [state.play(Move(source, target, 1)), *state.auto_home()]
-    return [_SINGLE_MOVES[str(step.move)] for step in steps]
+    return [_SINGLE_MOVES[step.move.source + step.move.target] for step in steps]
 
 
 def _with_runs(position: Position, game: Game, moves: list[Move]) -> Iterator[Step]:

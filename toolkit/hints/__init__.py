@@ -3,12 +3,13 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from toolkit.formats.readings import Turn, follow
+from toolkit.formats.readings import follow
 from toolkit.game.games import DEFAULT_CELLS, Game
 from toolkit.game.numbering import layout
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState, Step
 from toolkit.game.solutions import write_moves
+from toolkit.game.turns import Turn
 from toolkit.hints.reasons import explain_loss, explain_route
 from toolkit.hints.routes import Router
 from toolkit.results import DEFAULT_LIMITS, Effort, Limits, Status

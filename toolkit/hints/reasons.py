@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from toolkit.formats.describing import describe_auto_home, describe_step
-from toolkit.formats.readings import Turn
 from toolkit.game.cards import Card, card_name
 from toolkit.game.games import Game
 from toolkit.game.moves import HOME, Move, place_name
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState, Step
+from toolkit.game.turns import Turn
 from toolkit.wording import counted, listed
 
 _MOST_COVERS_NAMED = 4

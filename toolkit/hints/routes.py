@@ -15,12 +15,12 @@ Either way a distance falls with each move. This needs only that the solver repe
 from collections import deque
 from dataclasses import dataclass
 
-from toolkit.formats.readings import take_turn
 from toolkit.game.games import Game
 from toolkit.game.moves import HOME, Move
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState, Step
 from toolkit.game.solutions import player_steps
+from toolkit.game.turns import take_turn
 from toolkit.results import Effort, Limits, Result, Status
 
 _LONGEST_TRACK = 40
