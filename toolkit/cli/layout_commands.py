@@ -1,15 +1,18 @@
-"""`show` and `generate`."""
+"""`show`, `generate` and `identify`."""
 
+import json
 import sys
 from pathlib import Path
 
 import click
 
-from toolkit.cli.options import DEAL, GAME, TAKES_DEALS
-from toolkit.cli.start import Start, echo_board, takes_start
-from toolkit.formats.boards import BoardFormat, write_board
+from toolkit.cli.options import DEAL, GAME, TAKES_DEALS, game_option
+from toolkit.cli.start import INPUT_FILE, Start, echo_board, orientation_option, takes_start
+from toolkit.formats.boards import BoardFormat, Orientation, read_board, write_board
 from toolkit.formats.layout_files import layout_texts, write_layouts
+from toolkit.game.games import Game
 from toolkit.game.numbering import check_range
+from toolkit.game.position import deck_of
 from toolkit.wording import counted
 
 _ignored_game_option = click.option(
@@ -19,7 +22,7 @@ _ignored_game_option = click.option(
 
 @click.command(context_settings=TAKES_DEALS)
 @takes_start
-@_ignored_game_option
+@game_option
 @click.option(
     "--format",
     "board_format",
@@ -27,7 +30,7 @@ _ignored_game_option = click.option(
     default=BoardFormat.BOARD,
     help="board (default): as a player sees it. columns: fc-solve's input. json: Solvitaire's.",
 )
-def show(start: Start, board_format: BoardFormat) -> None:
+def show(start: Start, game: Game, board_format: BoardFormat) -> None:
     """Draw a deal or a board.
 
     \b
@@ -36,7 +39,7 @@ def show(start: Start, board_format: BoardFormat) -> None:
       deals show 617 --format columns | fc-solve
       deals show --board stuck.txt
     """
-    position = start.position()
+    position = start.position(game)
     if board_format is not BoardFormat.BOARD:
         click.echo(write_board(position, board_format))
         return
@@ -70,3 +73,34 @@ def generate(start: int, end: int, out: Path | None) -> None:
     else:
         write_layouts(deals, out)
         click.echo(f"Wrote {counted(len(deals), 'layout')} to {out}.", err=True)
+
+
+@click.command()
+@click.option(
+    "--board", type=INPUT_FILE, required=True, metavar="FILE", help="- is standard input."
+)
+@orientation_option
+@game_option
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    help="text (default), or json: an object with `deal`, the number or null.",
+)
+def identify(board: Path, orientation: Orientation | None, game: Game, output_format: str) -> None:
+    """Find the Microsoft number of a fresh layout.
+
+    \b
+    Examples:
+      deals identify --board layout.txt
+      deals show 617 | deals identify --board - --format json
+    """
+    deck = deck_of(read_board(board, game=game, orientation=orientation), game.rules)
+    from toolkit.game.identifying import microsoft_number
+
+    deal = None if deck is None else microsoft_number(deck)
+    if output_format == "json":
+        click.echo(json.dumps({"deal": deal}))
+    else:
+        click.echo(f"Deal {deal}" if deal else "This layout has no Microsoft number.")

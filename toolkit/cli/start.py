@@ -1,4 +1,4 @@
-"""The position that a command starts from: DEAL, or --board in its place."""
+"""The position that a command starts from: DEAL, or --board or --id in its place."""
 
 import functools
 import os
@@ -9,45 +9,100 @@ from typing import Any
 
 import click
 
-from toolkit.cli.options import CELLS, DEAL
+from toolkit.cli.options import CELLS, store_option
 from toolkit.formats.boards import Orientation, read_board
 from toolkit.formats.boards.writing import draw
 from toolkit.game.cards import Card, card_name, is_red
-from toolkit.game.games import DEFAULT_CELLS, Game
-from toolkit.game.numbering import layout
-from toolkit.game.position import Position
+from toolkit.game.games import Game
+from toolkit.game.numbering import PysolfcDeal, layout, parse_any_deal
+from toolkit.game.position import Position, deal_out
 from toolkit.wording import counted
 
 INPUT_FILE = click.Path(allow_dash=True, readable=False, path_type=Path)
+ONE_DEAL: click.ParamType[int | PysolfcDeal] = click.types.FuncParamType(
+    lambda value: parse_any_deal(str(value))
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Start:
-    deal: int | None
-    board: Path | None
-    cells: int | None
-    orientation: Orientation | None
+    """`deal` is a Microsoft number, and `id` names one of the boards in `store`."""
 
-    def position(self) -> Position:
-        if self.board is not None and self.deal is None:
-            return read_board(self.board, cells=self.cells, orientation=self.orientation)
-        if self.deal is not None and self.board is None:
-            return layout(self.deal, self.deal_cells)
-        both = ", not both" if self.board else ""
-        raise click.UsageError(f"give a deal number or --board FILE{both}")
+    deal: int | None
+    board: Path | None = None
+    cells: int | None = None
+    orientation: Orientation | None = None
+    pysolfc: PysolfcDeal | None = None
+    id: str | None = None
+    store: Path | None = None
+
+    @classmethod
+    def of(cls, deal: int | PysolfcDeal | None, **others: Any) -> "Start":
+        """From DEAL as it was typed, in either numbering."""
+        if not isinstance(deal, PysolfcDeal):
+            return cls(deal, **others)
+        number = deal.microsoft_number
+        return cls(number, pysolfc=None if number else deal, **others)
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self._sources)
+
+    @property
+    def words(self) -> list[str]:
+        """What names this start on a command line."""
+        words = [word for source in self._sources for word in source]
+        words += ["--orientation", self.orientation] if self.orientation else []
+        return words + ([] if self.cells is None else ["--cells", str(self.cells)])
+
+    @property
+    def name(self) -> str | None:
+        """As in "deal 617". A board from a file has none."""
+        if self.id is not None:
+            return f"board {self.id}"
+        return f"deal {deal}" if (deal := self.deal or self.pysolfc) else None
 
     @property
     def deal_cells(self) -> int:
-        return DEFAULT_CELLS if self.cells is None else self.cells
+        return self.cells_in(Game.FREECELL)
+
+    def cells_in(self, game: Game) -> int:
+        return game.rules.cells if self.cells is None else self.cells
+
+    def number(self, game: Game) -> int | None:
+        """What a result's `deal` holds."""
+        return self.deal
+
+    def position(self, game: Game = Game.FREECELL) -> Position:
+        if len(self._sources) > 1:
+            raise click.UsageError("give a deal number or --board FILE or --id ID, not both")
+        if self.board is not None:
+            return read_board(self.board, game=game, cells=self.cells, orientation=self.orientation)
+        if self.pysolfc is not None:
+            return deal_out(self.pysolfc.deck(), game.rules, self.cells)
+        if self.deal is not None:
+            return layout(self.deal, self.cells, game)
+        raise click.UsageError("give a deal number or --board FILE")
 
     def title(self, game: Game, position: Position) -> str:
         """As in "FreeCell deal 617 with 2 cells"."""
-        name = f"{game.label} " + (f"deal {self.deal}" if self.deal else "position")
+        name = f"{game.label} {self.name or 'position'}"
         cells = len(position.cells)
-        return name if cells == DEFAULT_CELLS else f"{name} with {counted(cells, 'cell')}"
+        return name if cells == game.rules.cells else f"{name} with {counted(cells, 'cell')}"
+
+    @property
+    def _sources(self) -> list[list[str]]:
+        sources = [[str(deal)] for deal in (self.deal, self.pysolfc) if deal]
+        sources += [["--board", str(self.board)]] if self.board else []
+        return sources + (
+            [] if self.id is None else [["--id", self.id, "--store", str(self.store)]]
+        )
 
 
-deal_argument = click.argument("deal", type=DEAL, required=False)
+deal_argument = click.argument("deal", type=ONE_DEAL, required=False)
+id_option = click.option(
+    "--id", "board_id", metavar="ID", help="One of the store's own boards, in place of DEAL."
+)
 board_option = click.option(
     "--board",
     type=INPUT_FILE,
@@ -65,21 +120,28 @@ after_option = click.option(
 
 
 def takes_start(command: Callable[..., None]) -> Callable[..., None]:
-    """Add DEAL, --board, --orientation and --cells, which reach the command as `start`."""
+    """Add DEAL, what may stand in for it, and --cells, which reach the command as `start`."""
 
     @deal_argument
     @board_option
     @orientation_option
-    @click.option("--cells", type=CELLS, help="Free cells.  [default: as the board states, or 4]")
+    @id_option
+    @store_option
+    @click.option("--cells", type=CELLS, help="Free cells.  [default: the board's, or the game's]")
     @functools.wraps(command)
     def with_start(
-        deal: int | None,
+        deal: int | PysolfcDeal | None,
         board: Path | None,
         cells: int | None,
         orientation: Orientation | None,
+        board_id: str | None,
+        store: Path,
         **options: Any,
     ) -> None:
-        command(Start(deal, board, cells, orientation), **options)
+        start = Start.of(
+            deal, board=board, cells=cells, orientation=orientation, id=board_id, store=store
+        )
+        command(start, **options)
 
     return with_start
 

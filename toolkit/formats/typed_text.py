@@ -7,7 +7,9 @@ from pathlib import Path
 
 from toolkit.errors import InputError
 
-MAX_BYTES = 64 * 1024
+MAX_BOARD_BYTES = 64 * 2**10
+# fc-solve prints 300 bytes a move, and its depth-first solutions run to thousands of moves.
+MAX_MOVES_BYTES = 64 * 2**20
 COMMENT = re.compile(r"#.*|//.*")
 STANDARD_INPUT = Path("-")
 
@@ -19,33 +21,34 @@ _DASH = re.compile(r"[\u2010-\u2015\u2212]")
 _CODE_FENCE = re.compile(r"^ *```\w*", re.MULTILINE)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BOARD_BYTES) -> str:
     """The text of a file, or of standard input for `-`."""
     from charset_normalizer import from_bytes  # slow to import, and most commands read no file
 
     name = "standard input" if path == STANDARD_INPUT else path
     try:
         if path == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+            data = sys.stdin.buffer.read(limit + 1)
         else:
             with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
+                data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
-    _check_size(len(data), name)
+    _check_size(len(data), limit, name)
     text = from_bytes(data, cp_isolation=_ENCODINGS).best()
     if text is None or _CONTROL.search(str(text)):
         raise InputError(f"{name} is not a text file")
     return str(text)
 
 
-def plain_lines(text: str) -> list[str]:
+def plain_lines(text: str, limit: int = MAX_BOARD_BYTES) -> list[str]:
     """The lines of a text, without what word processors, chats and terminals add."""
-    _check_size(len(text), "the text")
+    _check_size(len(text), limit, "the text")
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
     return _CODE_FENCE.sub("#", _DASH.sub("-", text)).splitlines()
 
 
-def _check_size(size: int, name: object) -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{name} is too large: the limit is {MAX_BYTES // 1024} KB")
+def _check_size(size: int, limit: int, name: object) -> None:
+    if size > limit:
+        shown = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
+        raise InputError(f"{name} is too large: the limit is {shown}")

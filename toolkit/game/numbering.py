@@ -1,15 +1,65 @@
-"""Microsoft's deal numbers, with FreeCell Pro's extension above 2^31."""
+"""Deal numbers: Microsoft's, with FreeCell Pro's extension above 2^31, and PySolFC's."""
 
+import random
 import re
+from dataclasses import dataclass
 
 from toolkit.errors import InputError
-from toolkit.game.cards import DECK_SIZE, Card, Deck
+from toolkit.game.cards import (
+    ACE,
+    CLUBS,
+    DECK_SIZE,
+    DIAMONDS,
+    HEARTS,
+    KING,
+    SPADES,
+    Card,
+    Deck,
+    make_card,
+)
 from toolkit.game.games import Game
 from toolkit.game.position import Position, deal_out
 
 MAX_DEAL = 2**33 - 1
+MAX_PYSOLFC_DEAL = 10**20 - 1
+MULTIPLIER, INCREMENT = 214013, 2531011  # of Microsoft's generator
 
 _DEAL_NUMBER = re.compile(r"(?:#|ms)?(\d{1,30}|\d{1,3}(?:[,_]\d{3}){1,9})", re.I | re.A)
+_PYSOLFC_PREFIX = re.compile(r"\s*pysol(?:fc)? ?[:#-]? ?", re.I)
+_FIRST_OWN_PYSOLFC_DEAL = 32000  # the lower ones are Microsoft's
+_PYSOLFC_DECK = [
+    make_card(rank, suit)
+    for suit in (CLUBS, SPADES, HEARTS, DIAMONDS)
+    for rank in range(ACE, KING + 1)
+]
+
+
+@dataclass(frozen=True, slots=True)
+class PysolfcDeal:
+    """A deal by PySolFC's own number."""
+
+    number: int
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.number <= MAX_PYSOLFC_DEAL:
+            raise InputError(f"there is no deal {self}: PySolFC's run from 1, up to 20 digits")
+
+    def __str__(self) -> str:
+        return f"pysolfc:{self.number}"
+
+    @property
+    def microsoft_number(self) -> int | None:
+        return self.number if self.number < _FIRST_OWN_PYSOLFC_DEAL else None
+
+    def deck(self) -> Deck:
+        if self.microsoft_number:
+            return shuffled_deck(self.number)
+        draw = random.Random(self.number).random
+        deck = _PYSOLFC_DECK.copy()
+        for last in range(DECK_SIZE - 1, 0, -1):
+            other = int(draw() * (last + 1))
+            deck[last], deck[other] = deck[other], deck[last]
+        return bytes(reversed(deck))
 
 
 def check_deal(deal: int) -> int:
@@ -33,13 +83,26 @@ def parse_deal(text: str) -> int:
     return check_deal(int(match[1].replace(",", "")))
 
 
+def parse_pysolfc_deal(text: str) -> PysolfcDeal:
+    """Read pysolfc:N, or N alone."""
+    match = _DEAL_NUMBER.fullmatch(_PYSOLFC_PREFIX.sub("", text, count=1).strip())
+    if match is None or match[0].lower().startswith("ms"):
+        raise InputError(f"{text!r} is not a deal number: PySolFC's run from 1, up to 20 digits")
+    return PysolfcDeal(int(match[1].replace(",", "")))
+
+
+def parse_any_deal(text: str) -> int | PysolfcDeal:
+    """Read a Microsoft number, or pysolfc:N."""
+    return parse_pysolfc_deal(text) if _PYSOLFC_PREFIX.match(text) else parse_deal(text)
+
+
 def shuffled_deck(deal: int) -> Deck:
     """The cards of a numbered deal, which are the same in every game."""
     state = check_deal(deal) % 2**32
     deck = list(range(DECK_SIZE))
     dealt: list[Card] = []
     while deck:
-        state = (214013 * state + 2531011) % 2**32
+        state = (MULTIPLIER * state + INCREMENT) % 2**32
         high = state >> 16
         draw = high & 0x7FFF if deal < 2**31 else high | 0x8000 if deal < 2**32 else high + 1
         index = draw % len(deck)

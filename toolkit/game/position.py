@@ -1,9 +1,10 @@
 """Where every card is."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from toolkit.game.cards import DECK_SIZE, KING, Card, Deck
-from toolkit.game.games import Rules, check_cells
+from toolkit.game.games import Game, Rules, check_cells
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,3 +29,18 @@ def deal_out(deck: Deck, rules: Rules, cells: int | None = None) -> Position:
         slots[cell] = card
     columns = (deck[column : in_columns : rules.columns] for column in range(rules.columns))
     return Position(tuple(map(tuple, columns)), tuple(slots))
+
+
+def deck_of(position: Position, rules: Rules) -> Deck | None:
+    """The deck that the game deals into this position, or None if it is no fresh layout."""
+    in_cells = [card for card in position.cells if card is not None]
+    heights = tuple(map(len, position.columns))
+    if heights != rules.heights or len(in_cells) != len(rules.dealt_cells):
+        return None
+    in_columns = (card for row in zip_longest(*position.columns) for card in row)
+    return bytes([card for card in in_columns if card is not None] + in_cells)
+
+
+def same_shape(one: Game, other: Game) -> bool:
+    """Whether two games deal a deck into the same columns, so that a board suits both."""
+    return one.rules.heights == other.rules.heights

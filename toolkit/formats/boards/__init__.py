@@ -8,6 +8,7 @@ from toolkit.formats.boards.solvitaire import parse_json
 from toolkit.formats.boards.text import parse_text
 from toolkit.formats.boards.writing import BoardFormat, write_board
 from toolkit.formats.typed_text import COMMENT, plain_lines, read_text
+from toolkit.game.games import Game
 from toolkit.game.position import Position
 
 __all__ = ["BoardFormat", "Orientation", "parse_board", "read_board", "write_board"]
@@ -17,7 +18,11 @@ _NUMBER_SIGN = re.compile(r"(?<=[a-z] )#(?=\d ?:)")  # as in "Column #1:"
 
 
 def parse_board(
-    text: str, *, cells: int | None = None, orientation: Orientation | None = None
+    text: str,
+    *,
+    game: Game = Game.FREECELL,
+    cells: int | None = None,
+    orientation: Orientation | None = None,
 ) -> Position:
     """The position that a board describes, or an InputError that says what is wrong with it.
 
@@ -34,7 +39,11 @@ def parse_board(
 
 
 def read_board(
-    path: Path | str, *, cells: int | None = None, orientation: Orientation | None = None
+    path: Path | str,
+    *,
+    game: Game = Game.FREECELL,
+    cells: int | None = None,
+    orientation: Orientation | None = None,
 ) -> Position:
     """`parse_board` for a file, or for standard input if `path` is `-`."""
-    return parse_board(read_text(Path(path)), cells=cells, orientation=orientation)
+    return parse_board(read_text(Path(path)), game=game, cells=cells, orientation=orientation)

@@ -1,0 +1,65 @@
+"""`games`."""
+
+import json
+
+import click
+
+from toolkit.game.games import Game
+from toolkit.game.moves import CELL_NAMES
+
+_HEADINGS = ("Game", "Columns", "Cells", "Builds down", "Empty column", "Dealt cells", "From home")
+
+
+@click.command()
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    help="text (default): a table. json: a list with an object for each game.",
+)
+def games(output_format: str) -> None:
+    """List the games and their rules.
+
+    \b
+    Examples:
+      deals games
+      deals games --format json
+    """
+    if output_format == "json":
+        click.echo(json.dumps([_record(game) for game in Game], indent=2))
+        return
+    from tabulate import tabulate
+
+    click.echo(tabulate(map(_row, Game), _HEADINGS))
+
+
+def _record(game: Game) -> dict[str, object]:
+    rules = game.rules
+    return {
+        "game": game,
+        "label": game.label,
+        "columns": rules.columns,
+        "cells": rules.cells,
+        "dealt_cells": _dealt_cells(game),
+        "builds_in_suit": rules.builds_in_suit,
+        "kings_only": rules.kings_only,
+        "cards_come_back": rules.cards_come_back,
+    }
+
+
+def _row(game: Game) -> tuple[object, ...]:
+    rules = game.rules
+    return (
+        game.value,
+        rules.columns,
+        rules.cells,
+        "in suit" if rules.builds_in_suit else "in alternating colours",
+        "a king" if rules.kings_only else "any card",
+        " ".join(_dealt_cells(game)),
+        "cards come back" if rules.cards_come_back else "",
+    )
+
+
+def _dealt_cells(game: Game) -> list[str]:
+    return [CELL_NAMES[cell] for cell in game.rules.dealt_cells]
