@@ -1,9 +1,9 @@
 import pytest
-from tests.test_tables import READERS
 
 from tests.analysis.stores import USUAL_ROWS, joined
 from tests.batch.command import assert_refused, deals
 from tests.batch.rows import fill, graded, solved, unsolvable
+from tests.formats.test_tables import READERS
 from toolkit.formats import tables
 
 

@@ -2,11 +2,11 @@ import json
 
 import polars as pl
 import pytest
-from tests.test_tables import READERS
 
 from tests.analysis.stores import ODD_ROWS, USUAL_ROWS
 from tests.batch.command import assert_refused, deals
 from tests.batch.rows import fill, solved, unsolvable
+from tests.formats.test_tables import READERS
 
 
 @pytest.fixture(scope="module")

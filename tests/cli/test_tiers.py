@@ -1,10 +1,10 @@
 import polars as pl
 import pytest
-from tests.test_tables import READERS
 
 from tests.analysis.stores import USUAL_ROWS, joined
 from tests.batch.command import assert_refused, deals
 from tests.batch.rows import contents, fill, graded, solved, stored, unknown, unsolvable
+from tests.formats.test_tables import READERS
 from toolkit import grading
 
 BAKERS = ["--game", "bakers"]

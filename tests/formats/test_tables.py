@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import openpyxl
@@ -41,7 +42,7 @@ def read_sheet(path):
 @pytest.mark.parametrize("source", SOURCES)
 @pytest.mark.parametrize("suffix", READERS)
 def test_every_format_reads_back(tmp_path, suffix, source):
-    path = tmp_path / "new [folder]" / f"table{suffix.upper()}"
+    path = tmp_path / os.fsdecode(b"new [folder] \xff") / f"table{suffix.upper()}"
     write_table(SOURCES[source](), path)
     assert_frame_equal(READERS[suffix](path), TABLE)
     assert list(path.parent.iterdir()) == [path]
@@ -60,10 +61,10 @@ def test_json_without_rows_is_an_empty_list(tmp_path):
 
 
 def test_xlsx_is_a_real_table_whose_text_stays_text(tmp_path):
-    names = ["=1+1", "{=SUM(1)}", "http://localhost/", "007"]
+    names = ["=1+1", "{=SUM(1)}", "http://localhost/", "007", "<r>a</r>", "_x0041_"]
     write_table(pl.DataFrame({"name": names}), tmp_path / "table.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "table.xlsx").active
-    assert sheet.tables["deals"].ref == "A1:A5"
+    assert sheet.tables["deals"].ref == "A1:A7"
     cells = sheet["A"][1:]
     assert [(cell.value, cell.data_type, cell.hyperlink) for cell in cells] == [
         (name, "s", None) for name in names
@@ -104,3 +105,12 @@ def test_a_bad_path_is_bad_input(tmp_path, name, cause):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=cause):
         write_table(TABLE, tmp_path / name)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs a device that is always full")
+@pytest.mark.parametrize("rows", [1, 20_000])
+@pytest.mark.parametrize("suffix", READERS)
+def test_a_full_disk_is_named(tmp_path, suffix, rows):
+    (path := tmp_path / f"table{suffix}").symlink_to("/dev/full")
+    with pytest.raises(DealsError, match=r"cannot write .*: No space left"):
+        write_table(pl.DataFrame({"deal": range(rows)}), path)

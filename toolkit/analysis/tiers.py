@@ -9,7 +9,7 @@ from toolkit import grading
 from toolkit.analysis.selection import GAME_ORDER, IS_GRADED, Selection
 from toolkit.analysis.tally import effort_label
 from toolkit.errors import DealsError, InputError
-from toolkit.formats.files import check_suffix, replacing
+from toolkit.formats.files import check_suffix, write_text
 from toolkit.formats.tables import TABLE_SUFFIXES, write_table
 from toolkit.results import Tier
 
@@ -73,8 +73,8 @@ def tier_summary(listed: pl.DataFrame) -> pl.DataFrame:
 
 def check_list_path(selection: Selection, path: Path) -> None:
     """Refuse a file that cannot hold the list, before any deal is graded for it."""
-    selection.check_destination(path)
     is_bare = check_suffix(path, [*TABLE_SUFFIXES, ".txt"]) == ".txt"
+    selection.check_destination(path)
     if is_bare and len({(block.game, block.cells) for block in selection.blocks}) > 1:
         raise InputError(
             f"{path} would mix the bare numbers of different games or cell counts: "
@@ -87,5 +87,4 @@ def write_tier_list(listed: pl.DataFrame, path: Path) -> None:
     if path.suffix.lower() != ".txt":
         write_table(listed, path)
         return
-    with replacing(path) as draft:
-        listed.select("deal").write_csv(draft, include_header=False)
+    write_text((f"{deal}\n" for deal in listed["deal"]), path)

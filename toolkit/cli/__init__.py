@@ -54,7 +54,7 @@ class _LazyCommands(UserDict[str, Any]):
 )
 @click.version_option(__version__, prog_name="deals")
 def cli() -> None:
-    """Solve, grade and compare FreeCell and Baker's Game deals."""
+    """Solve, grade and compare deals of FreeCell and its family."""
 
 
 def main() -> NoReturn:
@@ -65,6 +65,8 @@ def main() -> NoReturn:
     # A batch system ends a job with SIGTERM, which should keep finished work as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # closed input reads as empty
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="surrogateescape")  # a path is printed as its own bytes
     try:
         sys.exit(cli.main(prog_name="deals", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -74,6 +76,8 @@ def main() -> NoReturn:
         _fail(error.format_message(), error.exit_code)
     except DealsError as error:
         _fail(str(error), error.exit_code)
+    except MemoryError:
+        _fail("out of memory", DealsError.exit_code)
     except OSError as error:  # such as standard output on a full disk
         with suppress(OSError):
             sys.stdout.close()  # or Python would fail to flush it once more

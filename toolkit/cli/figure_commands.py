@@ -1,5 +1,6 @@
 """`plot` and `report`."""
 
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,13 @@ from toolkit.analysis.figure_names import FigureName
 from toolkit.cli import options
 from toolkit.cli.selection_options import grade_selection, takes_selection
 from toolkit.errors import DealsError, InputError
-from toolkit.formats.files import check_suffix, replacing, write_text
+from toolkit.formats.files import (
+    check_suffix,
+    check_writable,
+    is_standard_output,
+    write_text,
+    writing,
+)
 
 if TYPE_CHECKING:
     from toolkit.analysis.selection import Selection
@@ -72,6 +79,8 @@ def plot(
         raise InputError(
             f"--out takes a folder, not {out}: choose files with --figure and --format"
         )
+    for name, file_format in product(names or FigureName, formats):
+        check_writable(out / f"{name}.{file_format}")
     selection.check_destination(out)
     grade = not no_grade and any(name.uses_grades for name in names or FigureName)
     study = _study(selection, jobs, grade=grade)
@@ -83,8 +92,8 @@ def plot(
     for name, chart in charts.items():
         for file_format in dict.fromkeys(formats):
             path = out / f"{name}.{file_format}"
-            with replacing(path) as draft:
-                draft.write_bytes(chart.render(file_format))
+            with writing(path) as file:
+                file.write(chart.render(file_format))
             click.echo(path)
     for name, reason in left_out.items():
         click.echo(f"Left out the figure {name}: {reason}.", err=True)
@@ -118,7 +127,8 @@ def report(selection: "Selection", out: Path, no_grade: bool, jobs: int | None) 
     from toolkit.analysis.report import render_report
 
     write_text(render_report(study), out)
-    click.echo(out)
+    if not is_standard_output(out):
+        click.echo(out)
 
 
 def _study(selection: "Selection", jobs: int | None, *, grade: bool) -> "Study":

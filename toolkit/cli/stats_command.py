@@ -8,7 +8,7 @@ import click
 
 from toolkit.cli.selection_options import takes_selection
 from toolkit.errors import DealsError
-from toolkit.formats.files import check_suffix, write_text
+from toolkit.formats.files import check_suffix, check_writable, write_text
 
 if TYPE_CHECKING:
     import polars as pl
@@ -64,6 +64,7 @@ def stats(
     if out is None:
         text_format = text_format or "table"
     else:
+        check_writable(out)
         selection.check_destination(out)
         suffixes = dict.fromkeys([*_FORMAT_OF_SUFFIX, *TABLE_SUFFIXES])
         suffix = out.suffix.lower()

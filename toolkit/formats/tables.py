@@ -1,14 +1,16 @@
 """The one writer for every table format: streaming, atomic, and chosen by the file's suffix."""
 
 from collections.abc import Callable, Iterable, Iterator
+from io import BytesIO
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
-from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
+from polars.io.plugins import register_io_source
 
 from toolkit.errors import InputError
-from toolkit.formats.files import check_suffix, replacing
+from toolkit.formats.files import check_suffix, writing
 
 SHEET_ROWS = 2**20 - 1  # the header takes one row
 _BATCH_ROWS = 50_000
@@ -20,9 +22,9 @@ def write_table(frames: pl.LazyFrame | pl.DataFrame | Iterable[pl.DataFrame], pa
 
     If anything fails, a file that is already at `path` stays as it was.
     """
-    check_table(path)
-    with replacing(path) as draft:
-        _WRITERS[path.suffix.lower()](_batches(frames), draft)
+    write = _WRITERS[check_suffix(path, TABLE_SUFFIXES)]
+    with writing(path) as file:
+        write(_batches(frames), file)
 
 
 def check_table(path: Path, rows: int = 0) -> None:
@@ -52,67 +54,67 @@ def _batches(
         yield from frames
 
 
-def _write_csv(batches: Iterator[pl.DataFrame], draft: Path) -> None:
-    with draft.open("wb") as file:
-        for index, batch in enumerate(batches):
-            batch.write_csv(file, include_header=index == 0)
-
-
-def _write_json_lines(batches: Iterator[pl.DataFrame], draft: Path) -> None:
-    with draft.open("wb") as file:
-        for batch in batches:
-            batch.write_ndjson(file)
-
-
-def _write_json(batches: Iterator[pl.DataFrame], draft: Path) -> None:
-    with draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.write("[")
-        separator = "\n"
-        for batch in batches:
-            if batch.height:
-                # JSON escapes the line breaks inside strings, so each line is one record.
-                file.write(separator + batch.write_ndjson().rstrip("\n").replace("\n", ",\n"))
-                separator = ",\n"
-        file.write("\n]\n")
-
-
-def _write_parquet(batches: Iterator[pl.DataFrame], draft: Path) -> None:
-    # polars cannot append to a Parquet file, but it can stream many into one.
-    parts = []
+def _write_csv(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     for index, batch in enumerate(batches):
-        parts.append(draft.with_name(f"part-{index}"))
-        batch.write_parquet(parts[-1], compression="lz4")
-    pl.scan_parquet(parts, glob=False).sink_parquet(draft, row_group_size=_BATCH_ROWS)
+        file.write(batch.write_csv(include_header=index == 0).encode())
 
 
-def _write_xlsx(batches: Iterator[pl.DataFrame], draft: Path) -> None:
+def _write_json_lines(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    for batch in batches:
+        file.write(batch.write_ndjson().encode())
+
+
+def _write_json(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    file.write(b"[")
+    separator = b"\n"
+    for batch in batches:
+        if batch.height:
+            # JSON escapes the line breaks inside strings, so each line is one record.
+            file.write(separator + batch.write_ndjson().rstrip("\n").replace("\n", ",\n").encode())
+            separator = b",\n"
+    file.write(b"\n]\n")
+
+
+def _write_parquet(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    first = next(batches)
+    source = register_io_source(lambda *_: chain([first], batches), schema=first.schema)
+    try:
+        source.sink_parquet(file, row_group_size=_BATCH_ROWS)
+    except pl.exceptions.ComputeError as error:
+        _, is_wrapped, cause = str(error).partition("underlying IO error: ")
+        if not is_wrapped:
+            raise
+        raise OSError(cause) from None
+
+
+def _write_xlsx(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+
     kept, rows = [], 0
     for batch in batches:
         rows += batch.height
         _check_fits_sheet(rows)
         kept.append(batch)
-    table = pl.concat(kept)
     text_stays_text = {"strings_to_formulas": False, "strings_to_urls": False}
-    workbook = Workbook(draft, {**text_stays_text, "tmpdir": draft.parent, "use_zip64": True})
-    sheet = workbook.add_worksheet("deals")
-    table.write_excel(
-        workbook,
-        sheet,
-        table_name="deals",
-        table_style="Table Style Light 1",
-        column_formats={pl.selectors.integer(): "0", pl.selectors.float(): "General"},
-        freeze_panes=(1, 0),
-    )
-    sheet.autofit(_WIDEST_COLUMN)
-    try:
-        workbook.close()
-    except FileCreateError as error:
-        raise error.args[0] from None  # the OSError that it wraps
+    content = BytesIO()  # a zip file that fails half way complains again when it is collected
+    with Workbook(content, {**text_stays_text, "in_memory": True, "use_zip64": True}) as workbook:
+        sheet = workbook.add_worksheet("deals")
+        pl.concat(kept).write_excel(
+            workbook,
+            sheet,
+            table_name="deals",
+            table_style="Table Style Light 1",
+            column_formats={pl.selectors.integer(): "0", pl.selectors.float(): "General"},
+            freeze_panes=(1, 0),
+        )
+        sheet.autofit(_WIDEST_COLUMN)
+    file.write(content.getbuffer())
 
 
-_WRITERS: dict[str, Callable[[Iterator[pl.DataFrame], Path], None]] = {
-    ".parquet": _write_parquet,
+# The first is also for pipes and devices.
+_WRITERS: dict[str, Callable[[Iterator[pl.DataFrame], BinaryIO], None]] = {
     ".csv": _write_csv,
+    ".parquet": _write_parquet,
     ".json": _write_json,
     ".jsonl": _write_json_lines,
     ".xlsx": _write_xlsx,
