@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,10 +11,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from dask import config
 from distributed import Client
 
 from tests.batch import faulty_tasks
 from tests.batch.rows import stored
+from toolkit.batch.cluster import exact_version, run_if_version
 from toolkit.batch.jobs import grade_range, solve_range
 from toolkit.batch.runner import run_into_store
 from toolkit.batch.store import Store
@@ -87,15 +90,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_the_pool(dask, tmp_path
     run = run_into_store(Store(tmp_path / "dask"), work, cluster.Cluster(dask.address), "", 100)
     solve_range(Store(tmp_path / "pool"), deals, [Game.FREECELL], effort=Effort.QUICK)
     assert mark.exists()
-    assert run.casualties == []
-    assert stored(tmp_path / "dask") == stored(tmp_path / "pool")
+    assert (run.finished, run.casualties) == (100, [])
+    assert stored(tmp_path / "dask") == stored(tmp_path / "pool") != []
 
 
 def test_a_cluster_grades_as_the_pool_does(dask, tmp_path):
     dask.ensure_workers(1)
     grade_range(Store(tmp_path / "dask"), range(1, 6), scheduler=dask.address)
     grade_range(Store(tmp_path / "pool"), range(1, 6))
-    assert stored(tmp_path / "dask", "grades") == stored(tmp_path / "pool", "grades")
+    assert stored(tmp_path / "dask", "grades") == stored(tmp_path / "pool", "grades") != []
 
 
 def test_a_deal_that_exhausts_memory_is_given_up_alone(dask):
@@ -121,9 +124,36 @@ def test_a_worker_of_another_version_is_refused(dask, tmp_path):
         set_version(__version__)
 
 
-def test_a_late_worker_of_another_version_refuses_its_batch():
-    with pytest.raises(DealsError, match=r"needs version 99\.0"):
-        cluster.run_if_version("99.0", b"")
+def test_a_worker_with_other_sources_is_refused(dask):
+    def run_there(code):
+        with dask.client() as client:
+            client.run(exec, f"import toolkit.batch.cluster as c; {code}", {})
+
+    dask.ensure_workers(1)
+    run_there("c.exact_version.cache_clear(); c._ONLY_PRESENTING += ('engine',)")
+    try:
+        with pytest.raises(DealsError, match=r"worker tcp:.* with other sources or weights, but"):
+            cluster.Cluster(dask.address)
+    finally:
+        run_there("c.exact_version.cache_clear(); c._ONLY_PRESENTING = c._ONLY_PRESENTING[:-1]")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "decides"),
+    [("*.npy", True), ("solving.py", True), ("games.py", True), ("stats_command.py", False)],
+)
+def test_the_exact_version_follows_what_decides_results(tmp_path, pattern, decides):
+    shutil.copytree(ROOT / "toolkit", copy := tmp_path / "toolkit")
+    with next(copy.rglob(pattern)).open("ab") as file:
+        file.write(b"#")
+    assert (exact_version(copy) != exact_version()) == decides
+
+
+@pytest.mark.parametrize("version", ["0.1.0", f"{__version__}+0123456789ab"])
+def test_a_late_worker_of_another_version_refuses_its_batch(version):
+    assert run_if_version.__module__ == "toolkit.batch.cluster"  # where every release looks
+    with pytest.raises(DealsError, match="but this run needs version"):
+        run_if_version(version, b"")
 
 
 def test_a_scheduler_that_dies_ends_the_run(tmp_path, monkeypatch):
@@ -146,9 +176,22 @@ def test_an_unreachable_scheduler_is_reported(monkeypatch):
             cluster.Cluster(f"tcp://127.0.0.1:{unanswered.getsockname()[1]}")
 
 
-def test_a_bad_address_is_reported():
-    with pytest.raises(InputError, match="no scheduler address"):
-        cluster.Cluster("tcp://127.0.0.1:port")
+@pytest.mark.parametrize(
+    ("scheme", "cause"),
+    [("tcp", "no scheduler address"), ("ucx", "no scheduler address"), ("tls", "certificates")],
+)
+def test_a_bad_address_is_reported(scheme, cause):
+    with pytest.raises(InputError, match=cause):
+        cluster.Cluster(f"{scheme}://127.0.0.1:port")
+
+
+def test_missing_certificates_are_reported(tmp_path):
+    files = dict.fromkeys(["ca-file", "client.cert"], str(tmp_path / "none.pem"))
+    with (
+        config.set({f"distributed.comm.tls.{name}": file for name, file in files.items()}),
+        pytest.raises(InputError, match="cannot read the TLS files"),
+    ):
+        cluster.Cluster("tls://127.0.0.1:port")
 
 
 def test_a_missing_extra_is_named(monkeypatch):

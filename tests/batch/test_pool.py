@@ -1,6 +1,8 @@
 import errno
 import multiprocessing
 import os
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -10,6 +12,7 @@ from tests.batch.rows import contents, fill, solved, stored
 from toolkit.batch.jobs import solve_range
 from toolkit.batch.runner import run_into_store
 from toolkit.batch.store import Store, StoreError
+from toolkit.batch.workers import pool as pool_module
 from toolkit.batch.workers.driver import drive
 from toolkit.batch.workers.pool import Pool
 from toolkit.errors import DealsError
@@ -29,6 +32,7 @@ def run(path, task, jobs=2):
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     run(path := tmp_path_factory.mktemp("unbroken"), faulty_tasks.SOLVE, jobs=1)
+    assert [row["deal"] for row in stored(path)] == list(DEALS)
     return stored(path)
 
 
@@ -63,10 +67,10 @@ def test_a_hard_deal_holds_up_no_other(monkeypatch):
 
 
 def test_a_failing_task_ends_the_run_and_keeps_finished_work(tmp_path, unbroken):
+    work = [(faulty_tasks.SOLVE, DEALS[:-1]), (faulty_tasks.Raises(DEALS[-1]), DEALS[-1:])]
     with pytest.raises(DealsError, match="own words"):
-        run(tmp_path, faulty_tasks.Raises(DEALS[-1]), jobs=1)
-    rows = stored(tmp_path)
-    assert rows == unbroken[: len(rows)]
+        run_into_store(Store(tmp_path), work, make_pool(jobs=1), "Solving", len(DEALS))
+    assert stored(tmp_path) == unbroken[:-1]
     assert multiprocessing.active_children() == []
 
 
@@ -86,3 +90,37 @@ def test_workers_can_be_spawned_where_there_is_no_fork_server(tmp_path, unbroken
     monkeypatch.setattr(multiprocessing, "get_all_start_methods", lambda: ["spawn"])
     run(tmp_path, faulty_tasks.SOLVE, jobs=1)
     assert stored(tmp_path) == unbroken
+
+
+def most_processes(jobs, work):
+    with closing(Pool(jobs)) as pool:
+        return max(len(multiprocessing.active_children()) for _ in drive(work, pool))
+
+
+def test_quick_work_starts_few_processes_however_many_cores(monkeypatch):
+    monkeypatch.setattr(pool_module, "usable_cores", lambda: 1000)
+    assert 1 <= most_processes(1000, [(len, range(300))]) <= 20
+
+
+@pytest.mark.parametrize(("jobs", "started"), [(None, 1), (2, 2), (1000, 4)])
+def test_slow_work_starts_processes_by_the_usable_cores(monkeypatch, jobs, started):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # loky takes the least of this and any quota
+    with closing(Pool(jobs)) as pool:
+        next(drive([(faulty_tasks.NeverEnds(1), [1] * 10)], pool))
+        assert len(multiprocessing.active_children()) == started
+
+
+@pytest.mark.parametrize("source", ["script.py", "-"])
+def test_a_script_needs_no_guard_and_no_short_tmpdir(tmp_path, source):
+    script = """
+from contextlib import closing
+from toolkit.batch.workers.driver import drive
+from toolkit.batch.workers.pool import Pool
+with closing(Pool(1, needs_engine=False)) as pool:
+    print([done.result for ended in drive([(sum, [7])], pool) for _, done in ended])
+"""
+    (tmp_path / "script.py").write_text(script)
+    (long := tmp_path / ("long" * 40)).mkdir()
+    options = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(long)}, "capture_output": True}
+    ran = subprocess.run([sys.executable, source], input=script, text=True, **options)
+    assert (ran.stdout, ran.stderr) == ("[7]\n", "")

@@ -1,20 +1,21 @@
-"""Workers on a Dask cluster. They are sent deal numbers and return rows, so they need no disk."""
+"""Workers on a Dask cluster. They are sent deals and return rows, so they need no disk."""
 
 import logging
 import pickle
 import pkgutil
-import sys
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from typing import Any
 
-from toolkit.batch.workers.driver import Batch, Done, Lost, Report, run_timed
+from toolkit.batch.cluster import exact_version, mismatch, run_if_version
+from toolkit.batch.workers.driver import Batch, Done, Lost, Report
 from toolkit.errors import DealsError, InputError
 from toolkit.version import __version__
 
 CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2
+_SCHEMES = ("tcp", "tls", "ws", "wss")
 _VERSION_NAME = "toolkit.version:__version__"
 
 
@@ -46,7 +47,7 @@ class Cluster:
     def submit(self, batch: Batch) -> None:
         self._check_connected()
         payload = pickle.dumps((batch.task, batch.items))
-        self._running[self._executor.submit(run_if_version, __version__, payload)] = batch
+        self._running[self._executor.submit(run_if_version, exact_version(), payload)] = batch
 
     def collect(self, timeout: float) -> list[Report]:
         self._check_connected()
@@ -78,7 +79,7 @@ class Cluster:
         except OSError:
             raise self._disconnected() from None
         if threads == 0 and self._threads != 0:
-            print(f"Waiting for a worker to join {self._address}...", file=sys.stderr)
+            logging.getLogger(__name__).warning("Waiting for a worker to join %s...", self._address)
         self._threads = threads
         self._next_count = time.monotonic() + _RECOUNT_SECONDS
 
@@ -87,12 +88,16 @@ class Cluster:
         try:
             self._client.run_on_scheduler(pkgutil.resolve_name, _VERSION_NAME)
         except ImportError:
-            raise _mismatch(f"the scheduler {self._address}", None) from None
-        answers = self._client.run(pkgutil.resolve_name, _VERSION_NAME, on_error="return")
-        for worker, answer in answers.items():
+            raise mismatch(f"the scheduler {self._address}", None, __version__) from None
+        self._ask_workers(__version__, pkgutil.resolve_name, _VERSION_NAME)
+        self._ask_workers(exact_version(), exact_version)
+
+    def _ask_workers(self, needed: str, *call: object) -> None:
+        for worker, answer in self._client.run(*call, on_error="return").items():
             # A worker that has just died answers with an OSError, and Dask will drop it.
-            if answer != __version__ and not isinstance(answer, OSError):
-                raise _mismatch(f"the worker {worker}", answer if isinstance(answer, str) else None)
+            if answer != needed and not isinstance(answer, OSError):
+                found = answer if isinstance(answer, str) else None
+                raise mismatch(f"the worker {worker}", found, needed)
 
     def _check_connected(self) -> None:
         if self._client.status != "running":
@@ -105,21 +110,9 @@ class Cluster:
         )
 
 
-def run_if_version(version: str, payload: bytes) -> Done:
-    """Guards against workers that join late. Every release must keep this name and signature."""
-    if version != __version__:
-        raise _mismatch("a worker", __version__, version)
-    return run_timed(*pickle.loads(payload))
-
-
-def _mismatch(who: str, found: str | None, needed: str = __version__) -> DealsError:
-    has = "no deals-toolkit" if found is None else f"deals-toolkit {found}"
-    return DealsError(f"{who} has {has}, but this run needs version {needed}: install that there")
-
-
 def _connect(address: str) -> Any:
     try:
-        from distributed import Client
+        from distributed import Client, Security
     except ImportError:
         raise DealsError(
             "--scheduler needs Dask, from the extra deals-toolkit[cluster]: "
@@ -128,11 +121,30 @@ def _connect(address: str) -> Any:
     # Dask logs tracebacks for faults that are reported here in one line.
     for logger in "distributed", "distributed.client":
         logging.getLogger(logger).setLevel(logging.CRITICAL)
+    scheme = address.partition("://")[0] if "://" in address else "tcp"
+    if scheme not in _SCHEMES:
+        raise _bad_address(address)
+    try:
+        certificates = Security().get_connection_args("client")["ssl_context"]  # type: ignore[no-untyped-call]
+    except OSError as error:
+        raise InputError(f"cannot read the TLS files in Dask's configuration: {error}") from None
+    if scheme == "tls" and certificates is None:
+        raise InputError(
+            f"{address} needs certificates: set distributed.comm.tls.ca-file, .client.cert and "
+            ".client.key in Dask's configuration"
+        )
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except ValueError:
-        raise InputError(f"{address!r} is no scheduler address: give tcp://HOST:PORT") from None
+        raise _bad_address(address) from None
+    except RuntimeError as error:  # such as a tcp:// address where Dask must encrypt
+        raise DealsError(f"cannot use the scheduler {address}: {error}") from None
     except OSError:
-        raise DealsError(
-            f"cannot reach a scheduler at {address}: check that `dask scheduler` runs there"
-        ) from None
+        advice = "check that `dask scheduler` runs there"
+        if scheme == "tls":
+            advice += ", with certificates from the same authority"
+        raise DealsError(f"cannot reach a scheduler at {address}: {advice}") from None
+
+
+def _bad_address(address: str) -> InputError:
+    return InputError(f"{address!r} is no scheduler address: give tcp://HOST:PORT, or tls://")

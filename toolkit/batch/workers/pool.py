@@ -8,15 +8,17 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
 import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from multiprocessing import forkserver, resource_tracker
+from multiprocessing import forkserver, resource_tracker, util
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
+from types import ModuleType
 
 from toolkit.batch.workers.driver import Batch, Done, Lost, Report, run_timed
 from toolkit.errors import DealsError, InputError
@@ -25,12 +27,15 @@ ENGINE_VARIABLE = "DEALS_PRELOAD_ENGINE"
 PARENT_VARIABLE = "DEALS_PRELOAD_PARENT"
 _MAX_FAILED_STARTS = 5
 _WINDOWS_MAX_JOBS = 60  # it cannot wait on more pipes
+_MAX_JOBS_A_CORE = 4  # more would only take turns, each with memory of its own
+_LONGEST_SOCKET_FOLDER = 70  # bytes: a socket's path holds about 104, and Python adds 32
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Those that the process may run on, within its container's quota."""
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +50,7 @@ class _Worker:
 
 
 class Pool:
-    """Up to `jobs` processes, each started when there is work for it.
+    """Up to `jobs` processes, each started when there is work that the others cannot take.
 
     Where there is a fork server and the work `needs_engine`, the server loads that once, and the
     workers inherit it.
@@ -57,7 +62,8 @@ class Pool:
     overdue_seconds = 3.0
 
     def __init__(self, jobs: int | None = None, *, needs_engine: bool = True) -> None:
-        self._jobs = usable_cores() if jobs is None else jobs
+        cores = usable_cores()
+        self._jobs = cores if jobs is None else min(jobs, _MAX_JOBS_A_CORE * cores)
         if self._jobs < 1:
             raise InputError(f"{jobs} jobs: choose 1 or more")
         if sys.platform == "win32":
@@ -67,7 +73,10 @@ class Pool:
         self._busy: dict[_Worker, tuple[Batch, float]] = {}
 
     def has_room(self) -> bool:
-        return len(self._busy) < self._jobs
+        if self._idle or not self._busy:
+            return True
+        # A worker whose answer is waiting is free sooner than a new one.
+        return len(self._busy) < self._jobs and not wait([each.pipe for each in self._busy], 0)
 
     def submit(self, batch: Batch) -> None:
         worker = self._idle.pop() if self._idle else self._recruit()
@@ -117,7 +126,7 @@ class Pool:
 
 def _start_worker(needs_engine: bool) -> _Worker:
     ours, theirs = multiprocessing.Pipe()
-    with theirs, _worker_environment(needs_engine):
+    with theirs, _worker_environment(needs_engine), _main_script_hidden():
         # Never a plain fork: the child of a process that has used polars can hang.
         if "forkserver" in multiprocessing.get_all_start_methods():
             _start_fork_server()
@@ -147,10 +156,30 @@ def _worker_environment(needs_engine: bool) -> Iterator[None]:
             del os.environ[name]
 
 
+@contextmanager
+def _main_script_hidden() -> Iterator[None]:
+    """Or each worker would run the caller's script again, though no task is defined there."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
+
+
+def _make_socket_folder() -> None:
+    """`multiprocessing` makes it once, in TMPDIR, which may be too long a path for a socket."""
+    usual = tempfile.gettempdir()
+    if len(os.fsencode(usual)) > _LONGEST_SOCKET_FOLDER:
+        tempfile.tempdir = "/tmp"
+    try:
+        util.get_temp_dir()
+    finally:
+        tempfile.tempdir = usual
+
+
 def _start_fork_server() -> None:
-    # Each worker imports the main script again, which is free once the server has its imports.
-    command = ["toolkit.cli"] if "toolkit.cli" in sys.modules else []
-    multiprocessing.set_forkserver_preload([*command, "toolkit.batch.workers.preload"])
+    _make_socket_folder()
+    multiprocessing.set_forkserver_preload(["toolkit.batch.workers.preload"])
     # polars makes system calls resume after Ctrl-C, and a start waits out the first compilation.
     signal.siginterrupt(signal.SIGINT, True)
     # The server inherits the mask, so that Ctrl-C reaches only this process. Starting the
