@@ -12,9 +12,6 @@ from numpy.typing import NDArray
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
-# From here on, the expansion of Student's t around the normal is good to nine digits.
-_MANY_DEGREES = 2000
-
 
 class Interval(NamedTuple):
     low: float
@@ -38,15 +35,14 @@ def _wilson_low(wins: int, trials: int) -> float:
 
 def student_t(degrees: int) -> float:
     """How many standard errors lie on each side of a mean in its 95% interval."""
-    if degrees >= _MANY_DEGREES:
-        first = (_Z**3 + _Z) / 4
-        second = (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
-        return _Z + first / degrees + second / degrees**2
-    # With t = sqrt(degrees) tan(angle), the density is a power of the angle's cosine.
-    angles = np.linspace(0, math.pi / 2, 200_001)
-    density = np.cos((angles[1:] + angles[:-1]) / 2) ** (degrees - 1)
-    mass = density.cumsum() / density.sum()
-    return math.sqrt(degrees) * math.tan(np.interp(CONFIDENCE, mass, angles[1:]))
+    # Not SciPy: wherever that is installed, Numba imports it, which delays every search.
+    import mpmath
+
+    def excess(t: float) -> object:
+        within = mpmath.betainc(1 / 2, degrees / 2, 0, t**2 / (degrees + t**2), regularized=True)
+        return within - CONFIDENCE
+
+    return float(mpmath.findroot(excess, _Z))
 
 
 @dataclass(frozen=True)

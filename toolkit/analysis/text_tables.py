@@ -35,21 +35,17 @@ class TextTable:
         return cls(title, list(columns), rows, labels, notes)
 
     def plain(self) -> str:
-        lines = ["  ".join(row).rstrip() for row in self._aligned([self.header, *self.rows])]
         notes = [textwrap.fill(note, _NOTE_WIDTH) for note in self.notes]
-        return "\n".join([self.title, *lines, *notes]) + "\n"
+        return "\n".join([self.title, self._laid_out("plain"), *notes]) + "\n"
 
     def markdown(self) -> str:
-        rule = [":--" if name in self.labels else "--:" for name in self.header]
-        lines = [f"| {' | '.join(row)} |" for row in self._aligned([self.header, rule, *self.rows])]
-        return "\n\n".join([f"## {self.title}", "\n".join(lines), *self.notes]) + "\n"
+        return "\n\n".join([f"## {self.title}", self._laid_out("pipe"), *self.notes]) + "\n"
 
-    def _aligned(self, rows: Sequence[Sequence[str]]) -> list[list[str]]:
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return [
-            [
-                cell.ljust(width) if name in self.labels else cell.rjust(width)
-                for name, cell, width in zip(self.header, row, widths, strict=True)
-            ]
-            for row in rows
-        ]
+    def _laid_out(self, style: str) -> str:
+        import tabulate
+
+        sides = ["left" if name in self.labels else "right" for name in self.header]
+        tabulate.MIN_PADDING = 0  # its only way to keep a column as narrow as its heading
+        return tabulate.tabulate(
+            self.rows, self.header, style, colalign=sides, disable_numparse=True
+        )
