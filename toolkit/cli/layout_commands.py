@@ -41,11 +41,11 @@ def show(start: Start, game: Game, board_format: BoardFormat) -> None:
     """
     position = start.position(game)
     if board_format is not BoardFormat.BOARD:
-        click.echo(write_board(position, board_format))
+        click.echo(write_board(position, board_format, game))
         return
-    if start.deal:
-        click.echo(f"Deal {start.deal}")
-    echo_board(position)
+    if start.name:
+        click.echo(start.name[0].upper() + start.name[1:])
+    echo_board(position, game)
 
 
 @click.command(context_settings=TAKES_DEALS)

@@ -146,9 +146,9 @@ def takes_start(command: Callable[..., None]) -> Callable[..., None]:
     return with_start
 
 
-def echo_board(position: Position) -> None:
+def echo_board(position: Position, game: Game = Game.FREECELL) -> None:
     """Draw a position with its red suits in red. Outside a terminal, click drops the colour."""
-    click.echo(draw(position, card_name if os.environ.get("NO_COLOR") else _coloured))
+    click.echo(draw(position, game, card_name if os.environ.get("NO_COLOR") else _coloured))
 
 
 def _coloured(card: Card) -> str:

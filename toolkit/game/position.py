@@ -41,6 +41,13 @@ def deck_of(position: Position, rules: Rules) -> Deck | None:
     return bytes([card for card in in_columns if card is not None] + in_cells)
 
 
+def dealt_by(position: Position) -> list[Game]:
+    """The games of which this is a fresh layout, whatever its number of empty cells."""
+    used = tuple(cell for cell, card in enumerate(position.cells) if card is not None)
+    shape = tuple(map(len, position.columns))
+    return [game for game in Game if game.rules.dealt_cells == used and game.rules.heights == shape]
+
+
 def same_shape(one: Game, other: Game) -> bool:
     """Whether two games deal a deck into the same columns, so that a board suits both."""
     return one.rules.heights == other.rules.heights

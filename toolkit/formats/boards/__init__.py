@@ -1,20 +1,24 @@
 """Boards: positions as people and other programs write them."""
 
+import logging
+import os
 import re
 from pathlib import Path
 
-from toolkit.formats.boards.arrangement import Orientation
+from toolkit.arguments import read_cells, read_choice, read_game, read_instance
+from toolkit.formats.boards.reading import Reading
+from toolkit.formats.boards.shapes import Orientation, OtherGameError, game_options
 from toolkit.formats.boards.solvitaire import parse_json
 from toolkit.formats.boards.text import parse_text
 from toolkit.formats.boards.writing import BoardFormat, write_board
 from toolkit.formats.typed_text import COMMENT, plain_lines, read_text
 from toolkit.game.games import Game
-from toolkit.game.position import Position
+from toolkit.game.position import Position, dealt_by, deck_of
 
 __all__ = ["BoardFormat", "Orientation", "parse_board", "read_board", "write_board"]
 
 _OPENS_JSON = re.compile(r"\s*(\{|\[\s*(\[|\{|$))")
-_NUMBER_SIGN = re.compile(r"(?<=[a-z] )#(?=\d ?:)")  # as in "Column #1:"
+_NUMBER_SIGN = re.compile(r"(?<=[a-z] )#(?=\d\d? ?:)")  # as in "Column #1:"
 
 
 def parse_board(
@@ -26,16 +30,24 @@ def parse_board(
 ) -> Position:
     """The position that a board describes, or an InputError that says what is wrong with it.
 
-    `cells` defaults to the number that the board states, else to four. `orientation` is needed
-    only where the lines could be either rows or columns.
+    `cells` defaults to the number that the board states, else to the game's. `orientation` is
+    needed only where the lines could be either rows or columns. Any guess is logged as a warning.
     """
-    lines = [COMMENT.sub("#", _NUMBER_SIGN.sub("", line)) for line in plain_lines(text)]
-    for title_lines, line in enumerate(lines):
-        if _OPENS_JSON.match(line):
-            # A title is blanked rather than dropped, so that errors name the right line.
-            body = "\n".join(line.removesuffix("#") for line in lines[title_lines:])
-            return parse_json("\n" * title_lines + body, cells)
-    return parse_text(lines, cells, orientation and Orientation(orientation))
+    game = read_game(game)
+    reading = interpret(
+        read_instance(text, str, "text"),
+        game,
+        None if cells is None else read_cells(cells, game),
+        None if orientation is None else read_choice(orientation, Orientation, "orientation"),
+    )
+    position = reading.position
+    if not deck_of(position, game.rules) and (others := dealt_by(position)):
+        reading.notes.append(
+            f"the board is read as a position of {game.label}, "
+            f"though it has the shape of a deal for {game_options(others)}"
+        )
+    log_notes(reading.notes)
+    return position
 
 
 def read_board(
@@ -46,4 +58,38 @@ def read_board(
     orientation: Orientation | None = None,
 ) -> Position:
     """`parse_board` for a file, or for standard input if `path` is `-`."""
-    return parse_board(read_text(Path(path)), game=game, cells=cells, orientation=orientation)
+    name = os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else None
+    file = read_instance(path if name is None else Path(name), Path, "path")
+    return parse_board(read_text(file), game=game, cells=cells, orientation=orientation)
+
+
+def interpret(
+    text: str,
+    game: Game | None,
+    cells: int | None = None,
+    orientation: Orientation | None = None,
+    first_line: int = 1,
+) -> Reading:
+    """With no `game`, a board is a fresh layout of any game, or else a position of FreeCell."""
+    if game is None:
+        try:
+            return interpret(text, Game.FREECELL, cells, orientation, first_line)
+        except OtherGameError as error:
+            game = error.game
+    lines = uncommented_lines(text)
+    for title_lines, line in enumerate(lines):
+        if _OPENS_JSON.match(line):
+            # A title is blanked rather than dropped, so that errors name the right line.
+            body = "\n".join(line.removesuffix("#") for line in lines[title_lines:])
+            return parse_json("\n" * title_lines + body, game, cells)
+    return parse_text(lines, first_line, game, cells, orientation)
+
+
+def uncommented_lines(text: str) -> list[str]:
+    """The plain lines, with each comment cut down to a final `#`."""
+    return [COMMENT.sub("#", _NUMBER_SIGN.sub("", line)) for line in plain_lines(text)]
+
+
+def log_notes(notes: list[str]) -> None:
+    for note in notes:
+        logging.getLogger(__name__).warning("Note: %s.", note)

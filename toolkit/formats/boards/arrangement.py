@@ -1,201 +1,182 @@
-"""Turning a board's lines of cards into columns, whichever way they were typed."""
+"""Turning a board's lines of cards into columns, whichever way they were typed.
 
-from dataclasses import dataclass
-from enum import StrEnum
-from itertools import pairwise
-from typing import TypeAlias
+A fresh deal's shape decides where it can. A reading that guesses leaves a note, and a tie is
+refused.
+"""
 
 from toolkit.errors import InputError
-from toolkit.game.cards import Card, card_name
-from toolkit.game.games import COLUMNS
+from toolkit.formats.boards.rows import Line, aligned_rows, columns_of_rows
+from toolkit.formats.boards.shapes import (
+    Orientation,
+    Piles,
+    could_arise,
+    dealt_in_lines,
+    game_options,
+    other_game,
+    wrong_columns,
+)
+from toolkit.game.cards import KING
+from toolkit.game.games import MAX_COLUMNS, Game
+from toolkit.wording import counted
 
-Piles: TypeAlias = tuple[tuple[Card, ...], ...]
-
-# Spaces between two cards that still cannot hide a skipped place.
-_WIDEST_SEPARATOR = 3
-# Seven dealt cards that end in a king, and a run down to the ace.
-_LONGEST_COLUMN = 19
+# The most cards that a game deals to a column, ending in a king, and a run down to the ace.
+LONGEST_COLUMN = max(game.rules.heights[0] for game in Game) + KING - 1
 
 
-class Orientation(StrEnum):
-    """What each line of a board is."""
+class Tableau:
+    """A board's lines. `heading` is one that numbers the columns, and so shows that rows follow."""
 
-    COLUMNS = "columns"
-    ROWS = "rows"
+    def __init__(self, lines: list[Line], heading: Line | None, game: Game, notes: list[str]):
+        self._lines, self._heading, self._game, self._notes = lines, heading, game, notes
+        self._filled = [line for line in lines if not line.is_blank]
+        self._width = game.rules.columns
+        self._marked = next((line.orientation for line in lines if line.orientation), None)
 
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """A line of the tableau. A slot is None where the line marks a gap.
-
-    `spans` tells where each slot stands on the line; it is empty if separators place them.
-    """
-
-    number: int
-    slots: tuple[Card | None, ...] = ()
-    spans: tuple[tuple[int, int], ...] = ()
-    label: int | None = None
-    orientation: Orientation | None = None
+    def columns(self, orientation: Orientation | None, any_home: bool) -> Piles:
+        if not any(line.cards for line in self._filled):
+            return ((),) * self._width
+        fresh = None if any_home else self._by_fresh_shape(orientation)
+        if (orientation or fresh or self._orientation()) is Orientation.ROWS:
+            return self._from_rows()
+        return self._from_columns()
 
     @property
-    def cards(self) -> tuple[Card, ...]:
-        return tuple(card for card in self.slots if card is not None)
+    def _where(self) -> str:
+        return f"lines {self._filled[0].number} to {self._filled[-1].number}"
 
-    @property
-    def is_blank(self) -> bool:
-        return not self.slots and self.label is None and self.orientation is None
+    def _by_fresh_shape(self, asked: Orientation | None) -> Orientation | None:
+        if self._heading and len(self._heading.spans) == self._width:
+            return None
+        if any(line.has_gap for line in self._filled) or self._skips_places():
+            return None
+        lengths = (len(line.cards) for line in self._filled if line.cards or not line.slots)
+        fits = [(game, way) for game, way in dealt_in_lines(lengths) if asked in (None, way)]
+        if not fits:
+            return None
+        games, way = [game for game, _ in fits], fits[0][1]
+        if games[0].rules.columns == self._width:
+            if not asked and self._marked not in (None, way):
+                self._note_guess(way, f"are marked as {self._marked}, but have a deal's shape")
+            return way
+        if asked is not Orientation.ROWS and len(self._filled) == self._width:
+            piles = tuple(line.cards for line in self._filled)
+            if self._marked is Orientation.COLUMNS or asked or could_arise(piles, self._game.rules):
+                self._notes.append(
+                    f"{self._where} are read as columns, though they could be the rows of a deal "
+                    f"for {game_options(games)}"
+                )
+                return Orientation.COLUMNS
+        raise other_game(self._where, games, self._game)
 
+    def _orientation(self) -> Orientation:
+        count = len(self._filled)
+        if self._heading or self._marked is Orientation.ROWS:
+            return Orientation.ROWS
+        if self._marked and (count == self._width or not all(line.cards for line in self._filled)):
+            return Orientation.COLUMNS
+        for line in self._filled:
+            if len(line.cards) > LONGEST_COLUMN:
+                raise InputError(
+                    f"line {line.number} has {len(line.cards)} cards, too many for a row or a "
+                    "column: write each column on a line of its own, or all 52 on one"
+                )
+        if any(line.has_gap for line in self._filled) or self._skips_places():
+            return Orientation.ROWS
+        try:
+            piles = columns_of_rows(self._rows(), self._game)
+        except InputError:
+            # Rows with a slip in them still get the message that suits rows.
+            across = sum(len(line.slots) == self._width for line in self._filled) > count / 2
+            is_rows = count != self._width and (across or count > MAX_COLUMNS)
+            return Orientation.ROWS if is_rows and not self._marked else Orientation.COLUMNS
+        return self._either_way(piles)
 
-def arrange(lines: list[Line], heading: Line | None, orientation: Orientation | None) -> Piles:
-    """The columns. `heading` is a line that numbers them, and so shows that rows follow."""
-    filled = [line for line in lines if not line.is_blank]
-    if not any(line.cards for line in filled):
-        return ((),) * COLUMNS
-    orientation = orientation or _evident_orientation(filled, heading) or _by_shape(lines, filled)
-    if orientation is Orientation.ROWS:
-        return _from_grid(_grid(filled, heading))
-    return _from_columns(lines, filled)
-
-
-def _evident_orientation(filled: list[Line], heading: Line | None) -> Orientation | None:
-    if heading:
-        return Orientation.ROWS
-    return next((line.orientation for line in filled if line.orientation), None)
-
-
-def _by_shape(lines: list[Line], filled: list[Line]) -> Orientation:
-    for line in filled:
-        if len(line.cards) > _LONGEST_COLUMN:
-            raise InputError(
-                f"line {line.number} has {len(line.cards)} cards, too many for a row or a column: "
-                "write each column on a line of its own"
-            )
-    if any(_has_gap(line) for line in filled):
-        return Orientation.ROWS
-    try:
-        grid = _grid(filled, None)
-        _from_grid(grid)
-    except InputError:
-        # Rows with a slip in them still get the message that suits rows.
-        eight_across = sum(len(line.slots) == COLUMNS for line in filled) > len(filled) / 2
-        return Orientation.ROWS if eight_across and len(filled) != COLUMNS else Orientation.COLUMNS
-    widths = [len(row.cards) for row in grid if row.cards]
-    if widths == [COLUMNS] * 6 + [4] or any(map(_has_gap, grid)):
-        return Orientation.ROWS
-    if len(filled) > COLUMNS:
-        return Orientation.ROWS if len(grid[0].slots) == COLUMNS else Orientation.COLUMNS
-    if widths == [1] or (widths[0] < COLUMNS and COLUMNS in (len(filled), len(lines))):
-        return Orientation.COLUMNS
-    raise InputError(
-        f"lines {filled[0].number} to {filled[-1].number} could be either rows or columns: "
-        "pass --orientation rows or --orientation columns, or start each column with ':'"
-    )
-
-
-def _has_gap(line: Line) -> bool:
-    return None in line.slots[: len(line.cards)]
-
-
-def _from_columns(lines: list[Line], filled: list[Line]) -> Piles:
-    labels = [line.label for line in filled if line.label is not None]
-    if len(filled) > COLUMNS:
+    def _either_way(self, from_rows: Piles) -> Orientation:
+        """For lines that never grow longer, which make sense as rows too."""
+        count, spans_table = len(self._filled), all(from_rows)
+        rows_could_be = could_arise(from_rows, self._game.rules)
+        if count > self._width:
+            if count <= MAX_COLUMNS and not rows_could_be:
+                otherwise = "if the lines are rows, pass --orientation rows"
+                raise wrong_columns(self._where, count, self._game, otherwise)
+            self._note_guess(Orientation.ROWS, "are too many for this game's columns")
+            return Orientation.ROWS
+        if sum(map(len, from_rows)) == 1:
+            return Orientation.COLUMNS
+        if not spans_table and (self._marked or self._width in (count, len(self._lines))):
+            if rows_could_be:
+                self._note_guess(Orientation.COLUMNS, "could be either rows or columns")
+            return Orientation.COLUMNS
         raise InputError(
-            f"line {filled[COLUMNS].number}: the board has {len(filled)} columns, not {COLUMNS}"
+            f"{self._where} could be either rows or columns: pass --orientation rows or "
+            f"--orientation columns, or start each of the {self._width} columns with ':'"
         )
-    if len(labels) == len(filled):
-        return _by_label(filled)
-    marked = any(line.orientation for line in filled)
-    chosen = filled if marked or len(filled) == COLUMNS else _with_blank_columns(lines, filled)
-    return (*(line.cards for line in chosen), *[()] * (COLUMNS - len(chosen)))
 
-
-def _by_label(filled: list[Line]) -> Piles:
-    first = 0 if any(line.label == 0 for line in filled) else 1
-    labels = range(first, first + COLUMNS)
-    columns: dict[int | None, tuple[Card, ...]] = {}
-    for line in filled:
-        if line.label in columns or line.label not in labels:
-            raise InputError(f"line {line.number}: number the columns from 1 to 8, each once")
-        columns[line.label] = line.cards
-    return tuple(columns.get(label, ()) for label in labels)
-
-
-def _with_blank_columns(lines: list[Line], filled: list[Line]) -> list[Line]:
-    """The lines of a board that has too few others, so that blank ones are empty columns."""
-    first, last = lines.index(filled[0]), lines.index(filled[-1])
-    inner = lines[first : last + 1]
-    if len(inner) == COLUMNS or (first == 0 and len(inner) < COLUMNS):
-        return inner
-    if len(lines) <= COLUMNS:
-        return lines
-    raise InputError(
-        f"lines {filled[0].number} to {filled[-1].number} hold {len(filled)} columns, and the "
-        "blank lines do not tell which are empty: write ':' alone for each empty column"
-    )
-
-
-def _grid(filled: list[Line], heading: Line | None) -> list[Line]:
-    """The rows, with a gap in each place that their spacing skips."""
-    spaced = [line for line in [heading, *filled] if line and line.spans]
-    if not spaced:
-        return filled
-    margin = min(line.spans[0][0] for line in spaced)
-    anchors = _anchors(spaced, margin)
-    return [
-        line if len(line.slots) == COLUMNS or _is_packed(line, margin) else _aligned(line, anchors)
-        for line in filled
-    ]
-
-
-def _anchors(spaced: list[Line], margin: int) -> list[int]:
-    """Where each column stands across the page."""
-    for line in spaced:
-        if len(line.spans) == COLUMNS:
-            return [start for start, _ in line.spans]
-    pitches = [right[0] - left[0] for line in spaced for left, right in pairwise(line.spans)]
-    pitch = min(pitches, default=_WIDEST_SEPARATOR)
-    # A margin as wide as a column is a mere indent, if the rows would not fit after it.
-    widest = max(line.spans[-1][0] for line in spaced)
-    left = margin % pitch if widest // pitch < COLUMNS else margin
-    return [left + pitch * column for column in range(COLUMNS)]
-
-
-def _is_packed(line: Line, margin: int) -> bool:
-    if not line.spans:
-        return True
-    return line.spans[0][0] < _WIDEST_SEPARATOR + margin and all(
-        right[0] - left[1] <= _WIDEST_SEPARATOR for left, right in pairwise(line.spans)
-    )
-
-
-def _aligned(line: Line, anchors: list[int]) -> Line:
-    slots: list[Card | None] = []
-    for slot, (start, _) in zip(line.slots, line.spans, strict=True):
-        (near, column), (next_nearest, _), *_ = sorted(
-            (abs(anchor - start), column) for column, anchor in enumerate(anchors)
+    def _note_guess(self, way: Orientation, reason: str) -> None:
+        (other,) = set(Orientation) - {way}
+        self._notes.append(
+            f"{self._where} {reason}, and are read as {way}; if not, pass --orientation {other}"
         )
-        if column < len(slots) or near == next_nearest:
-            raise InputError(
-                f"line {line.number}: the cards do not line up with the columns; "
-                "write '-' for each gap"
+
+    def _rows(self) -> list[Line]:
+        return aligned_rows(self._filled, self._heading, self._width)
+
+    def _skips_places(self) -> bool:
+        """Whether the lines are rows whose spacing leaves gaps."""
+        try:
+            columns_of_rows(rows := self._rows(), self._game)
+        except InputError:
+            return False
+        return any(row.has_gap for row in rows)
+
+    def _from_rows(self) -> Piles:
+        if self._heading and (count := len(self._heading.spans)) != self._width:
+            raise wrong_columns(f"line {self._heading.number}", count, self._game)
+        piles = columns_of_rows(rows := self._rows(), self._game)
+        if not self._heading:
+            self._note_absent(max(len(row.slots) for row in rows))
+        return piles
+
+    def _from_columns(self) -> Piles:
+        filled = self._filled
+        if len(filled) > self._width:
+            raise wrong_columns(f"line {filled[self._width].number}", len(filled), self._game)
+        if all(line.label is not None for line in filled):
+            return self._by_label()
+        chosen = filled if self._marked or len(filled) == self._width else self._with_blanks()
+        self._note_absent(len(chosen))
+        return (*(line.cards for line in chosen), *[()] * (self._width - len(chosen)))
+
+    def _note_absent(self, given: int) -> None:
+        if given < self._width:
+            self._notes.append(
+                f"the board gives {counted(given, 'column')} of the {self._width} that "
+                f"{self._game.label} has, so the rest are taken to be empty"
             )
-        slots += [*[None] * (column - len(slots)), slot]
-    return Line(line.number, tuple(slots))
 
+    def _by_label(self) -> Piles:
+        first = 0 if any(line.label == 0 for line in self._filled) else 1
+        labels = range(first, first + self._width)
+        columns = {}
+        for line in self._filled:
+            if line.label in columns or line.label not in labels:
+                raise InputError(
+                    f"line {line.number}: number the columns from 1 to {self._width}, each once"
+                )
+            columns[line.label] = line.cards
+        if labels[-1] not in columns:
+            self._note_absent(len(columns))
+        return tuple(columns.get(label, ()) for label in labels)
 
-def _from_grid(rows: list[Line]) -> Piles:
-    columns: list[list[Card]] = [[] for _ in range(COLUMNS)]
-    for depth, row in enumerate(row for row in rows if row.cards):
-        for index, card in enumerate(row.slots):
-            if card is None:
-                continue
-            if index >= COLUMNS:
-                raise InputError(
-                    f"line {row.number}: the row has {len(row.slots)} columns, not {COLUMNS}"
-                )
-            if len(columns[index]) != depth:
-                raise InputError(
-                    f"line {row.number}: {card_name(card)} lies below a gap in column {index + 1}"
-                )
-            columns[index].append(card)
-    return tuple(map(tuple, columns))
+    def _with_blanks(self) -> list[Line]:
+        """The lines of a board that has too few others, so that blank ones are empty columns."""
+        lines = self._lines
+        first, last = lines.index(self._filled[0]), lines.index(self._filled[-1])
+        if last - first + 1 == self._width or (first == 0 and last < self._width):
+            return lines[first : first + self._width]
+        if len(lines) <= self._width:
+            return lines
+        raise InputError(
+            f"{self._where} hold {counted(len(self._filled), 'column')}, and the blank lines do "
+            "not tell which are empty: write ':' alone for each empty column"
+        )

@@ -1,6 +1,5 @@
 """Reading cards' names, and checking that a board holds each card once."""
 
-import logging
 import re
 from collections.abc import Sequence
 
@@ -18,7 +17,7 @@ from toolkit.game.cards import (
     rank_of,
     suit_of,
 )
-from toolkit.game.games import DEFAULT_CELLS, MAX_CELLS, check_cells
+from toolkit.game.games import MAX_CELLS, Rules, check_cells
 from toolkit.wording import counted, listed, quoted
 
 RANK = "1[0-3]|[1-9ATJQK]"
@@ -49,7 +48,8 @@ def require_card(word: str, where: str) -> Card:
 class DeckCheck:
     """The cards that a board has named so far, and where."""
 
-    def __init__(self) -> None:
+    def __init__(self, notes: list[str]) -> None:
+        self._notes = notes
         self._places: dict[Card, list[str]] = {}
         self._foundations = [0] * len(SUIT_LETTERS)
         self._foundations_at: str | None = None
@@ -79,10 +79,15 @@ class DeckCheck:
             raise InputError("; ".join(faults))
         if home and not self._foundations_at:
             tops = [card_name(make_card(rank, suit)) for suit, rank in enumerate(ranks) if rank]
-            logging.getLogger(__name__).warning(
-                "Note: the board gives no foundations, so they are taken to reach %s.", listed(tops)
+            self._notes.append(
+                f"the board gives no foundations, so they are taken to reach {listed(tops)}"
             )
         return tuple(ranks)
+
+    def check_whole(self) -> None:
+        """Make sure that every card was named, as in a deck."""
+        if faults := self._faults(set()):
+            raise InputError("; ".join(faults))
 
     def _absent_ranks(self) -> list[int]:
         lowest = [KING + 1] * len(SUIT_LETTERS)
@@ -112,14 +117,18 @@ class DeckCheck:
 
 
 def fit_cells(
-    slots: Sequence[Card | None], cells: int | None, where: str
+    slots: Sequence[Card | None], cells: int | None, rules: Rules, where: str
 ) -> tuple[Card | None, ...]:
     """The game's cells, from those that a board lists."""
     if cells is None:
         # Drawing more cells than usual, with an empty one among them, is no slip.
-        cells = max(len(slots), DEFAULT_CELLS) if None in slots else DEFAULT_CELLS
+        cells = max(len(slots), rules.cells) if None in slots else rules.cells
         cells = min(cells, MAX_CELLS)
-    if any(card is not None for card in slots[check_cells(cells) :]):
+    dealt_to = rules.cells_dealt_to(check_cells(cells))
+    used = {cell: card for cell, card in enumerate(slots) if card is not None}
+    if max(used, default=-1) >= cells:
+        if tuple(used) == rules.dealt_cells:
+            return tuple(map(dict(zip(dealt_to, used.values(), strict=True)).get, range(cells)))
         advice = f"pass --cells {len(slots)}" if len(slots) <= MAX_CELLS else f"{MAX_CELLS} at most"
         raise InputError(
             f"{where}: the board has {counted(len(slots), 'cell')}, "

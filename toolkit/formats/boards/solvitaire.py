@@ -6,9 +6,11 @@ from itertools import accumulate
 
 from toolkit.errors import InputError
 from toolkit.formats.boards.deck_check import DeckCheck, fit_cells
+from toolkit.formats.boards.reading import Reading
+from toolkit.formats.boards.shapes import Orientation, dealt_in_lines, other_game, wrong_columns
 from toolkit.game.cards import DECK_SIZE, Card, card_name, rank_of, suit_of
-from toolkit.game.games import COLUMNS, DEFAULT_CELLS
-from toolkit.game.position import Position
+from toolkit.game.games import Game, Rules
+from toolkit.game.position import Position, deal_out
 
 PILES, CELLS, FOUNDATIONS = "tableau piles", "cells", "foundations"
 # Our own key. Solvitaire refuses it, so it is written only where "cells" cannot show the number.
@@ -18,11 +20,11 @@ _MAX_DEPTH = 8
 _EMPTY_CELL = ("", "-", None)
 
 
-def write_json(position: Position) -> str:
+def write_json(position: Position, rules: Rules) -> str:
     board: dict[str, object] = {PILES: [list(map(_name, column)) for column in position.columns]}
-    if position.cells != (None,) * DEFAULT_CELLS:
+    if position.cells != (None,) * rules.cells:
         board[CELLS] = list(map(_name, position.cells))
-    if None not in position.cells and len(position.cells) != DEFAULT_CELLS:
+    if None not in position.cells and len(position.cells) != rules.cells:
         board[CELL_COUNT] = len(position.cells)
     if any(position.foundations):
         ranks = position.foundations
@@ -31,12 +33,20 @@ def write_json(position: Position) -> str:
     return json.dumps(board)
 
 
-def parse_json(text: str, cells: int | None) -> Position:
+def parse_json(text: str, game: Game, cells: int | None) -> Reading:
     board = _load(text)
-    deck = DeckCheck()
+    notes: list[str] = []
+    deck = DeckCheck(notes)
     piles = _list(board[PILES], f'"{PILES}"')
-    if len(piles) != COLUMNS:
-        raise InputError(f"the JSON board has {len(piles)} columns, not {COLUMNS}")
+    if len(piles) == DECK_SIZE and all(isinstance(word, str) for word in piles):
+        cards = bytes(deck.add(str(word).strip(), f"card {at}") for at, word in enumerate(piles, 1))
+        deck.check_whole()
+        return Reading(deal_out(cards, game.rules, cells), notes, is_deck=True)
+    if len(piles) != game.rules.columns:
+        fits = dealt_in_lines(len(pile) if isinstance(pile, list) else 0 for pile in piles)
+        if games := [other for other, way in fits if way is Orientation.COLUMNS]:
+            raise other_game("JSON", games, game)
+        raise wrong_columns("JSON", len(piles), game)
     columns = []
     for number, pile in enumerate(piles, 1):
         where = f"pile {number}"
@@ -50,7 +60,8 @@ def parse_json(text: str, cells: int | None) -> Position:
         deck.add_foundations([str(word) for word in words if word not in _EMPTY_CELL], "JSON")
     if cells is None:
         cells = _stated_cells(board, slots)
-    return Position(tuple(columns), fit_cells(slots, cells, "JSON"), deck.foundations())
+    fitted = fit_cells(slots, cells, game.rules, "JSON")
+    return Reading(Position(tuple(columns), fitted, deck.foundations()), notes)
 
 
 def _name(card: Card | None) -> str:

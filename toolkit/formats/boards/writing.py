@@ -17,9 +17,9 @@ from toolkit.game.cards import (
     card_names,
     make_card,
 )
-from toolkit.game.games import DEFAULT_CELLS
+from toolkit.game.games import Game, Rules
 from toolkit.game.moves import CELL_NAMES, COLUMN_NAMES
-from toolkit.game.position import Position
+from toolkit.game.position import Position, deck_of
 
 
 class BoardFormat(StrEnum):
@@ -28,18 +28,22 @@ class BoardFormat(StrEnum):
     JSON = "json"
 
 
-def write_board(position: Position, board_format: BoardFormat = BoardFormat.BOARD) -> str:
+def write_board(
+    position: Position, board_format: BoardFormat = BoardFormat.BOARD, game: Game = Game.FREECELL
+) -> str:
     """A position as players see it, as fc-solve's input, or as Solvitaire's JSON."""
     match BoardFormat(board_format):
         case BoardFormat.BOARD:
-            return draw(position)
+            return draw(position, game)
         case BoardFormat.COLUMNS:
-            return "\n".join(_fc_solve_input(position) + _cell_count(position))
+            return "\n".join(
+                _fc_solve_input(position, game.rules) + _cell_count(position, game.rules)
+            )
         case BoardFormat.JSON:
-            return write_json(position)
+            return write_json(position, game.rules)
 
 
-def draw(position: Position, paint: Callable[[Card], str] = card_name) -> str:
+def draw(position: Position, game: Game, paint: Callable[[Card], str] = card_name) -> str:
     """The cells and foundations, then the rows under their columns' numbers."""
 
     def face(card: Card | None, absent: str = "--") -> str:
@@ -49,9 +53,9 @@ def draw(position: Position, paint: Callable[[Card], str] = card_name) -> str:
     tops = [
         make_card(rank, suit) if rank else None for suit, rank in enumerate(position.foundations)
     ]
-    lines = [*_cell_count(position), "Home:  " + " ".join(map(face, tops))]
+    lines = [*_cell_count(position, game.rules), "Home:  " + " ".join(map(face, tops))]
     lines += ["Cells: " + " ".join(cells)] if cells else []
-    lines += ["", " " + "   ".join(COLUMN_NAMES[: len(position.columns)])]
+    lines += ["", "  ".join(f"{name:>2}" for name in COLUMN_NAMES[: len(position.columns)])]
     # A dot holds each gap, so that the board survives a chat or a page that collapses spaces.
     for row in zip_longest(*position.columns):
         lines.append("  ".join(face(card, " .") for card in row).rstrip(" ."))
@@ -65,13 +69,17 @@ def fc_solve_state(position: Position) -> list[str]:
     return [_foundations(position) + " ", "Freecells:" + cells, *columns]
 
 
-def _fc_solve_input(position: Position) -> list[str]:
+def cell_names(position: Position) -> str:
+    """As in "- 2H 6H -"."""
+    return " ".join("-" if card is None else card_name(card) for card in position.cells)
+
+
+def _fc_solve_input(position: Position, rules: Rules) -> list[str]:
     columns = list(map(card_names, position.columns))
-    if [len(column) for column in position.columns] == [7, 7, 7, 7, 6, 6, 6, 6]:
+    if not rules.dealt_cells and deck_of(position, rules):
         return columns
-    cells = ["-" if card is None else card_name(card) for card in position.cells]
     marked = [f": {column}".rstrip() for column in columns]
-    return [_foundations(position), " ".join(["Freecells:", *cells]), *marked]
+    return [_foundations(position), f"Freecells: {cell_names(position)}".rstrip(), *marked]
 
 
 def _foundations(position: Position) -> str:
@@ -81,6 +89,6 @@ def _foundations(position: Position) -> str:
     )
 
 
-def _cell_count(position: Position) -> list[str]:
+def _cell_count(position: Position, rules: Rules) -> list[str]:
     # fc-solve stops reading after the last column, so this line may follow its input.
-    return [] if len(position.cells) == DEFAULT_CELLS else [f"Cell count: {len(position.cells)}"]
+    return [] if len(position.cells) == rules.cells else [f"Cell count: {len(position.cells)}"]
