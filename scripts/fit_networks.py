@@ -1,75 +1,93 @@
 """Fit the networks that order the searches, from their own play.
 
 A narrow beam search runs on one fresh deal after another, and the network learns from each to rank
-positions by the moves that they lose. The distance networks learn the fewest moves, the guides the
-fewest steps of the search for any win. All four take about an hour.
+positions by the moves that they lose. The distance networks learn the fewest moves, the par
+networks a player's fewest, and the guides the fewest steps of the search for any win. All take
+about two hours.
 """
 
-import sys
 from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 import numpy as np
-from fitting.descent import first_weights, learn, new_learner, quantised
+from fitting.descent import first_weights, learn, new_learner, quantised, unquantised
 from fitting.lessons import read_lesson
 from tqdm import tqdm
 
-from toolkit.engine.beam import MAX_COST, Beam, find_short_win
-from toolkit.engine.board import set_up
-from toolkit.engine.bounds import DIGS, starting_bound
+from toolkit import Game, Limits
+from toolkit.engine.bounds.digs import DIGS, starting_bound
+from toolkit.engine.bounds.stuck_runs import STUCK_RUNS, lay_out_stuck_runs
 from toolkit.engine.jit import Array
-from toolkit.engine.layouts import deal_layouts
-from toolkit.engine.network import WEIGHTS_FOLDER, new_network
-from toolkit.engine.tree import new_tree
+from toolkit.engine.position.layouts import deal_layouts
+from toolkit.engine.scores.network import WEIGHTS_FOLDER, new_network
+from toolkit.engine.searches.beam import MAX_COST, Beam, find_short_win
+from toolkit.engine.searches.fewest_turns import find_few_turns
+from toolkit.engine.workspace import Workspace
 
 FIRST_DEAL = 100_000_000
-ALIKE = 2
+WIDTH, ALIKE = 24, 2
 RATE = 8e-4
 REMEMBERED, REPLAYS = 4000, 1
 DEALS_BETWEEN_UPDATES = 8
 
 
 class Course(NamedTuple):
-    by_suit: bool
-    unparks: bool
     deals: int
-    width: int
-    cells: tuple[int, ...]  # deals take these in turn
+    variants: list[tuple[Game, int]]  # deals take these games and cells in turn
+    after: str | None = None  # the network whose weights it starts from
 
 
+def _each(game: Game, *cells: int) -> list[tuple[Game, int]]:
+    return [(game, count) for count in cells]
+
+
+_SUIT_KINGS = [*_each(Game.SEAHAVEN, 4, 4), *_each(Game.EIGHT_OFF, 8, 7, 8), (Game.BAKERS_KINGS, 4)]
+_COLOUR_KINGS = _each(Game.FORECELL, 4, 4, 4, 5)
 COURSES = {
-    "freecell-distance": Course(False, False, 150_000, 24, (4, 4, 4, 3, 4, 4, 4, 2, 4, 4, 4, 6)),
-    "bakers-distance": Course(True, False, 90_000, 24, (4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
-    "freecell-guide": Course(False, True, 30_000, 24, (4, 2, 3, 1, 4, 2, 3, 4, 2, 3, 1, 5)),
-    "bakers-guide": Course(True, True, 40_000, 24, (4, 3, 4, 2, 4, 3, 4, 4, 3, 5, 4, 7)),
+    "colour-distance": Course(150_000, _each(Game.FREECELL, 4, 4, 4, 3, 4, 4, 4, 2, 4, 4, 4, 6)),
+    "suit-distance": Course(90_000, _each(Game.BAKERS, 4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
+    "colour-guide": Course(30_000, _each(Game.FREECELL, 4, 2, 3, 1, 4, 2, 3, 4, 2, 3, 1, 5)),
+    "suit-guide": Course(40_000, _each(Game.BAKERS, 4, 3, 4, 2, 4, 3, 4, 4, 3, 5, 4, 7)),
+    "colour-par": Course(50_000, _each(Game.FREECELL, 4, 4, 4, 3, 4, 4, 4, 2, 4, 4, 4, 6)),
+    "suit-par": Course(20_000, _each(Game.BAKERS, 4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
+    **{
+        f"{building}-kings-{purpose}": Course(deals, variants, f"{building}-{purpose}")
+        for building, variants in {"colour": _COLOUR_KINGS, "suit": _SUIT_KINGS}.items()
+        for purpose, deals in {"guide": 12_000, "distance": 5000, "par": 5000}.items()
+    },
 }
 
 
-def fit(course: Course) -> Array:
-    learner = new_learner(first_weights(count_disorder=course.unparks))
-    tree, digs = new_tree(1 << 22), np.zeros(1, DIGS)
-    tree.counters["max_expanded"] = sys.maxsize
-    beam = Beam(course.width, ALIKE, not course.by_suit, course.unparks)
+def fit(course: Course, purpose: str, weights: Array) -> Array:
+    is_guide, is_par = purpose == "guide", purpose == "par"
+    learner, space = new_learner(weights), Workspace(Limits())
+    digs, stuck = np.zeros(1, DIGS), np.zeros(1, STUCK_RUNS)
+    space.tree.puzzle["unparks"] = is_guide
     lessons, random = deque(maxlen=REMEMBERED), np.random.default_rng(0)
-    layouts = deal_layouts(range(FIRST_DEAL, FIRST_DEAL + course.deals))
-    for done, layout in enumerate(tqdm(layouts, disable=None)):
+    for done in tqdm(range(course.deals), mininterval=10):
         if done % DEALS_BETWEEN_UPDATES == 0:
-            network = new_network(quantised(learner.weights, course.unparks))
-        cells = course.cells[done % len(course.cells)]
-        set_up(tree.puzzle, layout, course.by_suit, cells)
-        starting_bound(digs, tree.puzzle)
-        goal = find_short_win(tree, network, digs, beam, MAX_COST)
-        if goal < 0:
+            network = new_network(quantised(learner.weights, is_guide))
+        game, cells = course.variants[done % len(course.variants)]
+        [layout] = deal_layouts([FIRST_DEAL + done], game.rules, cells)
+        space.start(layout, cells)
+        if is_par:
+            lay_out_stuck_runs(stuck, space.tree.puzzle)
+            goal = space.run(find_few_turns, network, stuck, WIDTH, ALIKE, MAX_COST)
+        else:
+            starting_bound(digs, space.tree.puzzle)
+            beam = Beam(WIDTH, ALIKE, not game.rules.builds_in_suit, is_guide)
+            goal = space.run(find_short_win, network, digs, beam, MAX_COST)
+        if goal <= 0:
             continue
-        lessons.append((layout, cells, read_lesson(tree, digs, goal)))
+        lessons.append((layout, cells, read_lesson(space.tree, digs, goal, is_par)))
         rate = RATE * min(1, 1.5 * (1 - done / course.deals))
         for index in [-1, *random.integers(len(lessons), size=REPLAYS)]:
             layout, cells, lesson = lessons[index]
-            set_up(tree.puzzle, layout, course.by_suit, cells)
-            learn(learner, tree.puzzle, lesson, rate)
-    return quantised(learner.weights, course.unparks)
+            space.start(layout, cells)
+            learn(learner, space.tree.puzzle, lesson, rate)
+    return quantised(learner.weights, is_guide)
 
 
 @click.command(help=__doc__)
@@ -79,8 +97,13 @@ def fit(course: Course) -> Array:
 def main(names: tuple[str, ...], deals: int | None, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     for name in names or COURSES:
-        course = COURSES[name]
-        np.save(out / f"{name}.npy", fit(course._replace(deals=deals or course.deals)))
+        course, purpose = COURSES[name], name.rpartition("-")[2]
+        if course.after:
+            weights = unquantised(np.load(out / f"{course.after}.npy"))
+        else:
+            weights = first_weights(count_disorder=purpose == "guide")
+        course = course._replace(deals=deals or course.deals)
+        np.save(out / f"{name}.npy", fit(course, purpose, weights))
 
 
 if __name__ == "__main__":

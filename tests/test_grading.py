@@ -9,7 +9,7 @@ import pytest
 
 from tests.test_solving import FEWEST_CELLS_TO_60
 from toolkit import Game, Limits, Tier, grade, grading
-from toolkit.engine.network import stored_weights
+from toolkit.engine.scores.network import stored_weights
 from toolkit.game.games import DEFAULT_GAMES, MAX_CELLS
 
 SCRIPTS = Path(__file__).parents[1] / "scripts"

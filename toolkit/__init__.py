@@ -7,7 +7,7 @@ from toolkit.arguments import deal_layout as layout
 from toolkit.errors import DealsError, InputError
 from toolkit.game.games import Game
 from toolkit.game.position import Position
-from toolkit.results import Effort, Grade, Limits, Result, Status, Tier
+from toolkit.results import Effort, Grade, Limits, Par, Result, Status, Tier
 from toolkit.version import __version__
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from toolkit.formats.readings import verify_solution
     from toolkit.grading import grade
     from toolkit.hints import Hint, hint
+    from toolkit.pars import par
     from toolkit.solving import solve
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Hint",
     "InputError",
     "Limits",
+    "Par",
     "Position",
     "Result",
     "Status",
@@ -39,6 +41,7 @@ __all__ = [
     "grade_range",
     "hint",
     "layout",
+    "par",
     "parse_board",
     "read_board",
     "solve",
@@ -58,6 +61,7 @@ _MODULES = {
     "grade": "grading",
     "Hint": "hints",
     "hint": "hints",
+    "par": "pars",
     "solve": "solving",
 }
 

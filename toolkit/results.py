@@ -86,6 +86,8 @@ class Result:
     states: int
     max_states: int
     max_memory: int
+    at_limit: bool = False
+    engine: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

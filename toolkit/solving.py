@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from toolkit.arguments import read_choice, read_game, read_instance, read_start
 from toolkit.game.cards import Deck
-from toolkit.game.games import DEFAULT_CELLS, Game, check_cells
+from toolkit.game.games import Game, check_cells
 from toolkit.game.numbering import check_deal
-from toolkit.game.position import Position, deal_out
+from toolkit.game.position import Position
 from toolkit.results import DEFAULT_LIMITS, MIN_MEMORY, Columns, Effort, Limits, Result, columns_of
 
 if TYPE_CHECKING:
@@ -36,12 +36,14 @@ def solve(
     limits = read_instance(limits, Limits, "limits")
     deal, position = read_start(start, game, cells)
     count = len(position.cells)
-    from toolkit.engine.layouts import pack_position
+    from toolkit.engine.position.layouts import pack_position
 
     load_engine()
-    layout = pack_position(position)
+    layout = pack_position(position, game.rules)
     outcome = with_solver(game, limits, lambda solver: solver.solve(layout, count, effort))
-    return Result(game, count, deal, effort=effort, **asdict(outcome), **asdict(limits))
+    return Result(
+        game, count, deal, effort=effort, **asdict(outcome), **asdict(limits), engine=ENGINE
+    )
 
 
 def solve_deals(
@@ -53,12 +55,13 @@ def solve_deals(
     starts: Sequence[Deck | Position] | None = None,
 ) -> Columns:
     """The rows of `solutions` for these deals. `starts` are their cards, if not Microsoft's."""
-    from toolkit.engine.solver import Outcome, Solver
+    from toolkit.engine.solver import Outcome
 
     layouts = pack_deals(deals, game, cells, starts)
-    solver = Solver(game, limits)
+    solver = new_solver(game, limits)
     found = columns_of(Outcome, [solver.solve(layout, cells, effort) for layout in layouts])
-    asked = {"game": str(game), "cells": cells, "effort": str(effort), **asdict(limits)}
+    asked = {"game": str(game), "cells": cells, "effort": str(effort), "engine": ENGINE}
+    asked |= asdict(limits)
     return {"deal": list(deals)} | found | {name: [asked[name]] * len(deals) for name in asked}
 
 
@@ -69,39 +72,49 @@ def pack_deals(
 
     A position must be sound, and have the game's columns and so many cells.
     """
-    from toolkit.engine.layouts import deal_layouts, pack_position
+    from toolkit.engine.position.layouts import deal_layouts, pack_decks, pack_position
 
     load_engine()
+    rules = game.rules
     check_cells(cells)
     if starts is None:
-        return deal_layouts([check_deal(deal) for deal in deals])
+        return deal_layouts([check_deal(deal) for deal in deals], rules, cells)
+    decks = [start for start in starts if not isinstance(start, Position)]
+    dealt = iter(pack_decks(decks, rules, cells) if decks else ())
     return [
-        pack_position(start if isinstance(start, Position) else deal_out(start, game.rules, cells))
+        pack_position(start, rules) if isinstance(start, Position) else next(dealt)
         for start in starts
     ]
 
 
+def new_solver(game: Game, limits: Limits) -> "Solver":
+    from toolkit.engine.solver import Solver
+    from toolkit.engine.workspace import Workspace
+
+    return Solver(game.rules, Workspace(limits))
+
+
 def with_solver(game: Game, limits: Limits, work: Callable[["Solver"], Answer]) -> Answer:
     """Do the work in another thread, since compiled code would not hear Ctrl-C in this one."""
-    from toolkit.engine.solver import Solver
-
-    solver = Solver(game, limits)
+    solver = new_solver(game, limits)
     with ThreadPoolExecutor(1) as thread:
         try:
             return thread.submit(work, solver).result()
         finally:
-            solver.abandon()
+            solver.space.abandon()
 
 
 @cache
 def load_engine() -> None:
     """Load the compiled searches, and compile them first if this machine never has."""
-    from toolkit.engine.jit import load
-    from toolkit.engine.layouts import deal_layouts
-    from toolkit.engine.solver import Solver
+    from toolkit.engine.cache import load
+    from toolkit.engine.position.layouts import deal_layouts
 
     def use_every_search() -> None:
-        solver = Solver(Game.BAKERS, Limits(max_memory=MIN_MEMORY))
-        solver.solve(deal_layouts([1])[0], DEFAULT_CELLS, Effort.OPTIMAL)
+        game = Game.BAKERS  # any game compiles them for all, and this one's proofs are quick
+        [layout] = deal_layouts([2], game.rules, game.rules.cells)
+        new_solver(game, Limits(max_memory=MIN_MEMORY)).solve(
+            layout, game.rules.cells, Effort.OPTIMAL
+        )
 
     load("solver", use_every_search)

@@ -7,9 +7,19 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 
-from toolkit.engine import features, network
-from toolkit.engine.board import BOARD, STUBS, STUBS_PER_COLUMN, break_cards, pile, restore, stub_of
-from toolkit.engine.features import (
+from toolkit.engine.intrinsics import UNITS, widen
+from toolkit.engine.jit import Array, Boxed, Record, aligned_zeros
+from toolkit.engine.position.board import (
+    BOARD,
+    STUBS,
+    STUBS_PER_COLUMN,
+    break_cards,
+    pile,
+    restore,
+    stub_of,
+)
+from toolkit.engine.scores import features, network
+from toolkit.engine.scores.features import (
     GUIDE_ROWS,
     MARKS,
     OUTPUT,
@@ -18,10 +28,7 @@ from toolkit.engine.features import (
     note_run,
     note_stub_cards,
 )
-from toolkit.engine.intrinsics import UNITS, widen
-from toolkit.engine.jit import Array, Boxed, Record, aligned_zeros
-from toolkit.engine.layouts import COLUMNS
-from toolkit.engine.prospects import ROWS, note_prospects
+from toolkit.engine.scores.outlets import ROWS, note_outlets
 
 ROW_SCALE = 256
 OUTPUT_SCALE = (network.SCORE_UNIT << network.OUTPUT_SHIFT) // ROW_SCALE
@@ -56,6 +63,13 @@ def quantised(weights: Array, is_guide: bool) -> Array:
     scaled = weights[: GUIDE_ROWS if is_guide else ROWS] * ROW_SCALE
     scaled[OUTPUT] = weights[OUTPUT] * OUTPUT_SCALE
     return scaled.round().astype(np.int16)
+
+
+def unquantised(stored: Array) -> Array:
+    weights = np.zeros((ROWS, UNITS), np.float32)
+    weights[: len(stored)] = stored / ROW_SCALE
+    weights[OUTPUT] = stored[OUTPUT] / OUTPUT_SCALE
+    return weights
 
 
 class Learner(NamedTuple):
@@ -128,8 +142,8 @@ def _forward(learner: Learner, puzzle: Record, key: Array, index: int) -> None:
     board, rows, hidden = learner.board[0], learner.rows[index], learner.hidden
     restore(puzzle, board, (key[0], key[1], key[2]))
     marks = learner.marks[0]
-    listed = widen(1 + COLUMNS)
-    for column in range(COLUMNS):
+    listed = widen(1 + puzzle.columns)
+    for column in range(puzzle.columns):
         stub = stub_of(puzzle, break_cards(board), column)
         rows[1 + column], marks.slots[column] = ROWS + widen(stub), column
         listed = note_run(listed, rows, puzzle, stub, pile(board, column), marks.outlines[column])
@@ -137,7 +151,7 @@ def _forward(learner: Learner, puzzle: Record, key: Array, index: int) -> None:
     if puzzle.unparks:
         rows[0] = note_mobility(listed, rows, puzzle, board, marks)
     else:
-        rows[0] = note_prospects(listed, rows, puzzle, board, marks)
+        rows[0] = note_outlets(listed, rows, puzzle, board, marks)
     for unit in range(UNITS):
         hidden[index, unit] = 0
     for row in rows[1 : rows[0]]:
@@ -161,7 +175,7 @@ def _backward(learner: Learner, index: int) -> None:
 
 @_fast
 def _sum_stubs(table: Array, puzzle: Record, rows: Array, backwards: bool) -> None:
-    for column in range(COLUMNS):
+    for column in range(puzzle.columns):
         last = widen(stub_of(puzzle, break_cards(puzzle.start), column))
         for stub in range(STUBS_PER_COLUMN * column, last + 1):
             for row in rows[: note_stub_cards(widen(0), rows, puzzle, puzzle.stub_cards[stub])]:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from toolkit import Effort, Game, layout, solve
-from toolkit.engine.layouts import LAYOUT, deal_layouts, pack_position
+from toolkit.engine.position.layouts import LAYOUT, deal_layouts, pack_position
 from toolkit.engine.referee import INVALID, count_player_moves
 from toolkit.game.games import DEFAULT_GAMES
 from toolkit.game.moves import IllegalMoveError

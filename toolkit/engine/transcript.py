@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from toolkit.engine.board import (
+from toolkit.engine.intrinsics import lanes_equal, lowest, unsigned, widen
+from toolkit.engine.jit import Array, Boxed, Record, entry, inline, record_type
+from toolkit.engine.position.board import (
     IN_CELL,
     column_of,
     depth_of,
@@ -10,27 +12,26 @@ from toolkit.engine.board import (
     pile,
     reset,
 )
-from toolkit.engine.intrinsics import lanes_equal, lowest, widen
-from toolkit.engine.jit import Array, Boxed, Record, entry, inline, record_type
-from toolkit.engine.layouts import DECK, MAX_CELLS, NO_CARD
-from toolkit.engine.moves import (
+from toolkit.engine.position.layouts import DECK, MAX_CELLS, NO_CARD
+from toolkit.engine.position.moves import (
     EMPTY_COLUMN,
-    HOME,
     NO_MOVE,
+    TO_HOME,
     card_of,
     cards_on_target,
     forced_move,
     play,
     target_of,
 )
-from toolkit.engine.tree import NO_NODE, ROOT, Tree, opened
+from toolkit.engine.searches.tree import NO_NODE, ROOT, Tree, opened
 
-FIRST_COLUMN, FIRST_CELL, FOUNDATIONS, SPACE = b"1ah "
-BYTES_PER_MOVE = 3
+FIRST_COLUMN, FIRST_CELL, FOUNDATIONS, SPACE, ZERO = b"1ah 0"
+TENTH_COLUMN = FIRST_COLUMN + 9
+LONGEST_MOVE = len("1010 ")
 MAX_TEXT = 1 << 20
 
 TRANSCRIPT = record_type(
-    ("moves", np.int64),
+    ("length", np.int64),
     ("empty_cells", np.int64),
     ("cell_of", np.uint8, DECK),
     ("text", np.uint8, MAX_TEXT),
@@ -39,9 +40,9 @@ TRANSCRIPT = record_type(
 
 @entry
 def transcribe(boxed: Tree, goal: int, layouts: Boxed, transcripts: Boxed) -> int:
-    """Write the way from the layout to a node, and count its moves. This spoils the queue."""
+    """Write the way from the layout to a node, and give its length. This spoils the queue."""
     tree, layout, transcript = opened(boxed), layouts[0], transcripts[0]
-    transcript.moves = transcript.empty_cells = 0
+    transcript.length = transcript.empty_cells = 0
     for cell in range(MAX_CELLS):
         if layout.cells[cell] == NO_CARD:
             transcript.empty_cells |= 1 << cell
@@ -57,7 +58,7 @@ def transcribe(boxed: Tree, goal: int, layouts: Boxed, transcripts: Boxed) -> in
         if move == NO_MOVE:
             node = widen(tree.nodes[node].link)
             if node == NO_NODE:
-                return widen(transcript.moves)
+                return widen(transcript.length)
             move = widen(tree.nodes[node].move)
         _write_move(transcript, board, move)
         play(puzzle, board, move)
@@ -75,7 +76,7 @@ def _link_forwards(nodes: Array, goal: int) -> None:
 def _write_move(transcript: Record, board: Record, move: int) -> None:
     card, target = card_of(move), target_of(move)
     source = column_of(board, card)
-    if target == HOME:
+    if target == TO_HOME:
         destination = FOUNDATIONS
     elif target == EMPTY_COLUMN:
         destination = FIRST_COLUMN + first_empty_column(board)
@@ -113,9 +114,15 @@ def _cell_letter(cell: int) -> int:
 @inline
 def _write(transcript: Record, source: int, destination: int) -> None:
     # A text that does not fit is cut short, and then fails its replay.
-    at = BYTES_PER_MOVE * transcript.moves
-    if at + BYTES_PER_MOVE <= MAX_TEXT:
-        transcript.text[at] = source
-        transcript.text[at + 1] = destination
-        transcript.text[at + 2] = SPACE
-        transcript.moves += 1
+    if transcript.length + LONGEST_MOVE <= MAX_TEXT:
+        at = _write_place(transcript.text, widen(transcript.length), source)
+        at = _write_place(transcript.text, at, destination)
+        transcript.text[unsigned(at)] = SPACE
+        transcript.length = at + 1
+
+
+@inline
+def _write_place(text: Array, at: int, letter: int) -> int:
+    is_tenth = letter == TENTH_COLUMN
+    text[unsigned(at)], text[unsigned(at + 1)] = FIRST_COLUMN if is_tenth else letter, ZERO
+    return at + 1 + is_tenth

@@ -73,11 +73,14 @@ def measure(solver: "Solver", layout: "Boxed", cells: int, seed: int = 0) -> Sig
 
 def _fewest_cells(solver: "Solver", layout: "Boxed", cells: int) -> tuple[int, bool]:
     """The fewest cells found to win, and whether one fewer was proved to lose."""
-    for fewer in reversed(range(cells)):  # downwards, so that only one loss needs a proof
+    from toolkit.engine.position.layouts import with_cells_closed_up
+
+    layout, least = with_cells_closed_up(layout)
+    for fewer in reversed(range(least, cells)):  # downwards, so that only one loss needs a proof
         status = solver.solve(layout, fewer, Effort.QUICK).status
         if status != Status.SOLVED:
             return fewer + 1, status == Status.UNSOLVABLE
-    return 0, True
+    return least, True
 
 
 def _games(

@@ -9,8 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.engine.cardsets import ALL_CARDS, next_home, riders_of
-from toolkit.engine.features import (
+from toolkit.engine.intrinsics import LANES, lanes_equal, tally_lanes, unsigned, widen
+from toolkit.engine.jit import Array, Record, inline
+from toolkit.engine.position.cardsets import ALL_CARDS, next_home, riders_of
+from toolkit.engine.position.layouts import RANK_COUNT, SUIT_COUNT
+from toolkit.engine.scores.features import (
     BURIALS,
     GUIDE_ROWS,
     OFF_TABLE,
@@ -20,9 +23,6 @@ from toolkit.engine.features import (
     note,
     outline_of,
 )
-from toolkit.engine.intrinsics import LANES, lanes_equal, tally_lanes, unsigned, widen
-from toolkit.engine.jit import Array, Record, inline
-from toolkit.engine.layouts import COLUMNS, RANKS, SUITS
 
 # A card's standing: at one of four depths, astray at one of them, in a cell, or at home.
 DEPTHS = 4
@@ -47,9 +47,9 @@ _ZEROS = np.zeros(LANES, np.uint8)
 
 
 @inline
-def note_prospects(total: Any, table: Array, puzzle: Record, board: Record, marks: Record) -> Any:
+def note_outlets(total: Any, table: Array, puzzle: Record, board: Record, marks: Record) -> Any:
     astray = 0
-    for column in range(COLUMNS):
+    for column in range(puzzle.columns):
         astray |= outline_of(marks, column).astray
     tally_lanes(marks.standing, marks.burial, BURIALS, astray | board.cells)
     _mark_outlets(puzzle.by_suit, board, marks, astray)
@@ -57,7 +57,7 @@ def note_prospects(total: Any, table: Array, puzzle: Record, board: Record, mark
         total = _note_suits(total, table, marks.standing)
     else:
         total = _note_twins(total, table, marks.standing)
-    for column in range(COLUMNS):
+    for column in range(puzzle.columns):
         outline = outline_of(marks, column)
         top = widen(outline.shape)
         for depth in range(TOP_CARDS):
@@ -72,15 +72,15 @@ def _mark_outlets(by_suit: bool, board: Record, marks: Record, astray: int) -> N
     ready = next_home(board.home)
     for_good = ready | riders_of(exposed & ~astray, by_suit)
     now = ready | riders_of(exposed, by_suit)
-    soon = now | ready << SUITS & ALL_CARDS | riders_of(near, by_suit)
+    soon = now | ready << SUIT_COUNT & ALL_CARDS | riders_of(near, by_suit)
     tally_lanes(marks.outlet, _ZEROS, 1, ready, for_good, now, soon)
 
 
 @inline
 def _note_twins(total: Any, table: Array, standing: Array) -> Any:
     black_bases = red_bases = widen(_PAIR[OFF_TABLE, OFF_TABLE])
-    for rank in range(RANKS - 1, 0, -1):
-        clubs = SUITS * rank
+    for rank in range(RANK_COUNT - 1, 0, -1):
+        clubs = SUIT_COUNT * rank
         black = widen(_PAIR[standing[clubs], standing[clubs + 3]])
         red = widen(_PAIR[standing[clubs + 1], standing[clubs + 2]])
         total = note(total, table, LADDER + black * PAIRS + red_bases)
@@ -91,11 +91,11 @@ def _note_twins(total: Any, table: Array, standing: Array) -> Any:
 
 @inline
 def _note_suits(total: Any, table: Array, standing: Array) -> Any:
-    for suit in range(SUITS):
+    for suit in range(SUIT_COUNT):
         low = widen(_STANDING[standing[suit]])
-        for rank in range(1, RANKS, 2):
-            middle = widen(_STANDING[standing[unsigned(SUITS * rank + suit)]])
-            high = widen(_STANDING[standing[unsigned(SUITS * (rank + 1) + suit)]])
+        for rank in range(1, RANK_COUNT, 2):
+            middle = widen(_STANDING[standing[unsigned(SUIT_COUNT * rank + suit)]])
+            high = widen(_STANDING[standing[unsigned(SUIT_COUNT * (rank + 1) + suit)]])
             total = note(total, table, LADDER + (low * STANDINGS + middle) * STANDINGS + high)
             low = high
     return total

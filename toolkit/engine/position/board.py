@@ -7,14 +7,6 @@ of its starting pile, which ends with its last break, and then one ordered run.
 
 import numpy as np
 
-from toolkit.engine.cardsets import (
-    ALL_CARDS,
-    bases_of,
-    higher_in_suit,
-    higher_ranks,
-    next_home,
-    safe_cards,
-)
 from toolkit.engine.intrinsics import (
     LANES,
     copy_lanes,
@@ -31,10 +23,19 @@ from toolkit.engine.intrinsics import (
     widen,
 )
 from toolkit.engine.jit import Boxed, Record, entry, inline, kernel, record_type
-from toolkit.engine.layouts import COLUMNS, DECK, MAX_CELLS, NO_CARD, SUITS
+from toolkit.engine.position.cardsets import (
+    ALL_CARDS,
+    KINGS,
+    bases_of,
+    higher_in_suit,
+    higher_ranks,
+    next_home,
+    safe_cards,
+)
+from toolkit.engine.position.layouts import DECK, MAX_CELLS, MAX_COLUMNS, NO_CARD, SUIT_COUNT
 
 # The column of a card that is in none.
-IN_CELL, AT_HOME = COLUMNS, COLUMNS + 1
+IN_CELL, AT_HOME = MAX_COLUMNS, MAX_COLUMNS + 1
 OUT_OF_REACH = 100
 EVERY_LANE = -1
 
@@ -52,16 +53,18 @@ BOARD = record_type(
 
 # A stub's number is STUBS_PER_COLUMN * its column + its breaks.
 STUBS_PER_COLUMN = DECK
-STUBS = COLUMNS * STUBS_PER_COLUMN
+STUBS = MAX_COLUMNS * STUBS_PER_COLUMN
 
 # The rules, and what stays true of the starting position throughout a search.
 PUZZLE = record_type(
     ("start", BOARD),
     ("by_suit", np.bool_),
+    ("columns", np.int64),
     ("cells", np.int64),
+    ("founders", np.int64),  # the cards that may enter an empty column
     ("unparks", np.bool_),  # these two are the manner of the search under way: see `moves`
     ("hasty", np.bool_),
-    ("piles", np.int64, COLUMNS),
+    ("piles", np.int64, MAX_COLUMNS),
     ("beneath", np.int64, DECK),
     ("uncovers", np.int64, DECK),  # for a break, the cards beneath it and beneath no lower break
     ("stub_cards", np.int64, STUBS),
@@ -189,7 +192,7 @@ def restore(puzzle: Record, board: Record, key: Key) -> None:
     stacked = held & ~off_table
     breaks = breaks_in(key)
     copy_board(board, puzzle.start)
-    for column in range(COLUMNS):
+    for column in range(puzzle.columns):
         stub = puzzle.stub_cards[stub_of(puzzle, breaks, column)]
         lift(board, column, count(puzzle.piles[column] & ~stub))
     set_lanes(board.depth, off_table & ~held, OUT_OF_REACH)
@@ -210,18 +213,19 @@ def restore(puzzle: Record, board: Record, key: Key) -> None:
 
 
 @entry
-def set_up(puzzles: Boxed, layouts: Boxed, by_suit: bool, cells: int) -> tuple[int, int]:
+def set_up(puzzles: Boxed, layouts: Boxed, cells: int) -> tuple[int, int]:
     """Make a layout the starting position. Return its cards that are not home, and those of them
     that lie above a lower card of their suit."""
     puzzle, layout = puzzles[0], layouts[0]
-    puzzle.by_suit, puzzle.cells = by_suit, cells
+    puzzle.by_suit, puzzle.columns, puzzle.cells = layout.by_suit, layout.columns, cells
+    puzzle.founders = KINGS if layout.kings_only else ALL_CARDS
     board = puzzle.start
     set_lanes(board.depth, EVERY_LANE, OUT_OF_REACH)
     set_lanes(board.column, EVERY_LANE, AT_HOME)
     board.home = board.cells = board.stacked = board.odd = puzzle.blocking = 0
-    for suit in range(SUITS):
+    for suit in range(SUIT_COUNT):
         for rank in range(layout.foundations[suit]):
-            board.home |= 1 << (SUITS * rank + suit)
+            board.home |= 1 << (SUIT_COUNT * rank + suit)
     for cell in range(MAX_CELLS):
         if layout.cells[cell] != NO_CARD:
             board.cells |= 1 << layout.cells[cell]
@@ -229,7 +233,7 @@ def set_up(puzzles: Boxed, layouts: Boxed, by_suit: bool, cells: int) -> tuple[i
     set_lanes(board.column, board.cells, IN_CELL)
     for card in range(DECK):
         puzzle.uncovers[card] = 0
-    for column in range(COLUMNS):
+    for column in range(puzzle.columns):
         _set_up_column(puzzle, layout, column)
     return DECK - count(board.home), count(puzzle.blocking)
 

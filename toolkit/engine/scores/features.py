@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 from numba.extending import overload
 
-from toolkit.engine.board import break_cards, floor_cards
-from toolkit.engine.cardsets import CLUBS, riders_of
 from toolkit.engine.intrinsics import (
     LANES,
     SumsType,
@@ -22,9 +20,11 @@ from toolkit.engine.intrinsics import (
     widen,
 )
 from toolkit.engine.jit import Array, Record, inline, record_type
-from toolkit.engine.layouts import COLUMNS, MAX_CELLS, NO_CARD, RANKS, SUITS
+from toolkit.engine.position.board import break_cards, floor_cards
+from toolkit.engine.position.cardsets import CLUBS, riders_of
+from toolkit.engine.position.layouts import MAX_CELLS, MAX_COLUMNS, NO_CARD, RANK_COUNT, SUIT_COUNT
 
-RANK_OR_NONE = RANKS + 1
+RANK_OR_NONE = RANK_COUNT + 1
 LENGTHS = 8
 DEEPEST = 6
 OFF_TABLE = DEEPEST + 1
@@ -35,18 +35,18 @@ ROOMS = MAX_CELLS + 1
 TOP_CARDS = 3
 RUNS = 3
 STUB_HEIGHTS = 4
-OUTLINES = 512
+OUTLINES = 64 * MAX_COLUMNS
 
 _SIZES = (
     1,  # OUTPUT: the weights of the hidden units
     1,  # ZERO
-    RANKS * RANKS * 3,  # PAIR: a card, one beneath it, and how their suits relate
-    RANKS * RANK_OR_NONE * 3,  # COVER: a card, the lowest beneath it, and how it lies
+    RANK_COUNT * RANK_COUNT * 3,  # PAIR: a card, one beneath it, and how their suits relate
+    RANK_COUNT * RANK_OR_NONE * 3,  # COVER: a card, the lowest beneath it, and how it lies
     2 * RANK_OR_NONE * LENGTHS,  # RUN: whether it is on a stub, its head and its length
     RANK_OR_NONE * RANK_OR_NONE * 3,  # OVER: the lowest card beneath a run, its tail, its blockers
     2 * BURIALS * LENGTHS,  # EXIT: how deep the nearest base for a run is, and its length
-    RANKS * BURIALS,  # CELL: how far a parked card is from home, and from a base
-    RANKS,  # CELL_RANK
+    RANK_COUNT * BURIALS,  # CELL: how far a parked card is from home, and from a base
+    RANK_COUNT,  # CELL_RANK
     RANK_OR_NONE * BURIALS,  # FOUNDATION: its height, and how deep its next card is
     BURIALS**3,  # SEQUEL: how deep a suit's next three cards are
     NEAR * NEAR * FEW,  # MOBILITY: the breaks at one depth that have a base at another
@@ -79,9 +79,9 @@ _OUTLINE = record_type(
 )
 MARKS = record_type(
     ("burial", np.uint8, LANES),
-    ("standing", np.uint8, LANES),  # these two are for `prospects`
+    ("standing", np.uint8, LANES),  # these two are for `outlets`
     ("outlet", np.uint8, LANES),
-    ("slots", np.uint64, COLUMNS),  # where the outline of each column is
+    ("slots", np.uint64, MAX_COLUMNS),  # where the outline of each column is
     ("outlines", _OUTLINE, OUTLINES),
 )
 
@@ -104,7 +104,7 @@ def _note(total, table, row) -> Callable[..., Any]:  # type: ignore[no-untyped-d
 
 @inline
 def _rank(card: int) -> int:
-    """From 0; RANKS for NO_CARD."""
+    """From 0; RANK_COUNT for NO_CARD."""
     return card >> 2
 
 
@@ -127,13 +127,13 @@ def note_stub_cards(total: Any, table: Array, puzzle: Record, cards: int) -> Any
             other = lowest(beneath)
             beneath &= beneath - 1
             suits = count((card ^ other) & 3)  # 0 the same, 1 other colour, 2 the same colour
-            total = note(total, table, PAIR + (_rank(card) * RANKS + _rank(other)) * 3 + suits)
+            total = note(total, table, PAIR + (_rank(card) * RANK_COUNT + _rank(other)) * 3 + suits)
     return total
 
 
 @inline
 def _bases(puzzle: Record, card: int) -> tuple[int, int]:
-    above = (card + SUITS) & (LANES - 1)
+    above = (card + SUIT_COUNT) & (LANES - 1)
     return (above, above) if puzzle.by_suit else (above ^ 1, above ^ 2)
 
 
@@ -174,17 +174,19 @@ def outline_of(marks: Record, column: int) -> Record:
 def note_position(total: Any, table: Array, puzzle: Record, board: Record, marks: Record) -> Any:
     """The other features that every network has. The columns must have their outlines."""
     burial = marks.burial
-    grade_lanes(burial, board.depth, board.column, DEEPEST, COLUMNS - 1)
-    for column in range(COLUMNS):
+    grade_lanes(burial, board.depth, board.column, DEEPEST, MAX_COLUMNS - 1)
+    for column in range(puzzle.columns):
         outline = outline_of(marks, column)
         nearest = _nearest(burial, outline.bases[0], outline.bases[1])
         total = note(total, table, outline.exit + nearest * LENGTHS)
 
-    for suit in range(SUITS):
+    for suit in range(SUIT_COUNT):
         height = count(board.home & CLUBS << suit)
-        card = SUITS * height + suit
+        card = SUIT_COUNT * height + suit
         first = widen(burial[card])
-        sequel = (first * BURIALS + burial[card + SUITS]) * BURIALS + burial[card + 2 * SUITS]
+        sequel = (first * BURIALS + burial[card + SUIT_COUNT]) * BURIALS + burial[
+            card + 2 * SUIT_COUNT
+        ]
         total = note(total, table, FOUNDATION + height * BURIALS + first)
         total = note(total, table, SEQUEL + sequel)
 
@@ -198,12 +200,13 @@ def note_position(total: Any, table: Array, puzzle: Record, board: Record, marks
         total = note(total, table, CELL_RANK + _rank(card))
 
     free = puzzle.cells - count(board.cells)
-    return note(total, table, ROOM + free * ROOMS + COLUMNS - count(floor_cards(board)))
+    empty = min(puzzle.columns - count(floor_cards(board)), ROOMS - 1)
+    return note(total, table, ROOM + free * ROOMS + empty)
 
 
 @inline
 def note_mobility(total: Any, table: Array, puzzle: Record, board: Record, marks: Record) -> Any:
-    """A guide's cheap stand-in for `note_prospects`."""
+    """A guide's cheap stand-in for `note_outlets`."""
     breaks, burial = break_cards(board), marks.burial
     for base_depth in range(NEAR):
         riders = breaks & riders_of(lanes_equal(burial, base_depth), puzzle.by_suit)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.engine.board import BOARD, PUZZLE, Key, copy_board, key_of, reset, restore
 from toolkit.engine.intrinsics import highest, prefetch, unsigned, widen
 from toolkit.engine.jit import Array, Record, aligned_zeros, inline, kernel, macro, record_type
-from toolkit.engine.moves import MAX_MOVES, NO_MOVE, advance, list_moves, without_cost
+from toolkit.engine.position.board import BOARD, PUZZLE, Key, copy_board, key_of, reset, restore
+from toolkit.engine.position.moves import MAX_MOVES, NO_MOVE, advance, list_moves, without_cost
 
 NO_NODE = -1
 ROOT = 0
@@ -15,6 +15,7 @@ ROOT = 0
 # A search returns the node of a win, or one of these.
 EXHAUSTED = -1
 GAVE_UP = -2
+NEEDS_ROOM = -3  # call it again with a `grown` tree, and it goes on
 
 NODE = record_type(
     ("held", np.int64),
@@ -41,12 +42,19 @@ COUNTERS = record_type(
     ("priorities", np.int64),
     ("expanded", np.int64),
     ("max_expanded", np.int64),
+    ("max_nodes", np.int64),
+    ("was_stopped", np.bool_),  # by either of those limits
+    ("is_paused", np.bool_),
+    ("saved", np.int64, 4),  # a paused search's own variables
     ("crowds", np.int32, CROWDS),  # the turns that positions of a kind have had
 )
 
 MAX_PRIORITIES = 1 << 18
 RECENT_BOARDS = 512
 FEW_SLOTS = 1024
+# A tree's memory grows by this factor, so that old and new together stay within the limit.
+GROWTH = 4
+FIRST_CAPACITY = 100_000
 
 
 class Tree(NamedTuple):
@@ -69,19 +77,37 @@ def capacity_of(memory: int) -> int:
     return max(min(slots // 2 - 1, (memory - 4 * slots) // NODE.itemsize) for slots in tables)
 
 
-def new_tree(capacity: int) -> Tree:
-    """The system commits memory for the nodes only as a search reaches them."""
+def new_tree(max_nodes: int) -> Tree:
+    counters = np.zeros(1, COUNTERS)
+    counters["max_nodes"] = max_nodes
     return Tree(
         aligned_zeros(1, PUZZLE),
-        np.zeros(1, COUNTERS),
+        counters,
         aligned_zeros(1, BOARD),
-        np.empty(capacity, NODE),
-        np.empty(1 << (2 * capacity).bit_length(), np.uint32),
+        *_room(max_nodes, FIRST_CAPACITY),
         np.empty(MAX_PRIORITIES, np.int32),
         aligned_zeros(RECENT_BOARDS, BOARD),
         np.zeros(MAX_MOVES, np.int64),
         aligned_zeros(MAX_MOVES, BOARD),
     )
+
+
+def grown(tree: Tree) -> Tree:
+    """The same tree with room for more nodes. Raises MemoryError if the system has none."""
+    counters = tree.counters[0]
+    nodes, slots = _room(int(counters["max_nodes"]), len(tree.nodes) + 1)
+    in_use = counters["slot_mask"] + 1
+    # As bytes, since NumPy copies records field by field.
+    nodes[: len(tree.nodes)].view(np.uint8)[:] = tree.nodes.view(np.uint8)
+    slots[:in_use] = tree.slots[:in_use]
+    return tree._replace(nodes=nodes, slots=slots)
+
+
+def _room(max_nodes: int, least: int) -> tuple[Array, Array]:
+    capacity = max_nodes
+    while capacity // GROWTH >= least:
+        capacity //= GROWTH
+    return np.empty(capacity, NODE), np.empty(1 << (2 * capacity).bit_length(), np.uint32)
 
 
 @macro
@@ -194,28 +220,52 @@ def _resize(tree: Tree, slots: int) -> None:
 
 
 @kernel
-def plant(tree: Tree, priorities: int, slots: int, unparks: bool, hasty: bool) -> None:
-    """Forget every node, and queue the starting position after its forced moves.
+def plant(tree: Tree, priorities: int, slots: int) -> None:
+    """Forget every node, and queue the position on the tree's board.
 
     The table starts with about so many slots, and grows when it must.
     """
-    counters = tree.counters
-    tree.puzzle.unparks, tree.puzzle.hasty = unparks, hasty
     empty(tree, priorities, slots)
     for crowd in range(CROWDS):
-        counters.crowds[crowd] = 0
+        tree.counters.crowds[crowd] = 0
     board = tree.board
-    reset(tree.puzzle, board)
-    advance(tree.puzzle, board, NO_MOVE)
     enqueue(tree, add(tree, board, find(tree, key_of(board))[1], NO_NODE, NO_MOVE, 0), 0)
+
+
+@kernel
+def plant_start(tree: Tree, priorities: int, slots: int, unparks: bool, hasty: bool) -> None:
+    """Plant the starting position, after the moves that are forced in this manner."""
+    tree.puzzle.unparks, tree.puzzle.hasty = unparks, hasty
+    reset(tree.puzzle, tree.board)
+    advance(tree.puzzle, tree.board, NO_MOVE)
+    plant(tree, priorities, slots)
+
+
+@inline
+def resumes(tree: Tree) -> bool:
+    """Whether this call goes on with a paused search."""
+    was_paused, tree.counters.is_paused = tree.counters.is_paused, False
+    return bool(was_paused)
+
+
+@inline
+def pauses(tree: Tree) -> bool:
+    """Whether the search must return NEEDS_ROOM before it takes its next node."""
+    counters = tree.counters
+    counters.is_paused = counters.max_nodes >= counters.nodes + MAX_MOVES > len(tree.nodes)
+    return bool(counters.is_paused)
 
 
 @inline
 def at_limit(tree: Tree) -> bool:
     counters = tree.counters
-    return bool(
-        counters.expanded >= counters.max_expanded or counters.nodes + MAX_MOVES > len(tree.nodes)
-    )
+    if (
+        counters.expanded < counters.max_expanded
+        and counters.nodes + MAX_MOVES <= counters.max_nodes
+    ):
+        return False
+    counters.was_stopped = True
+    return True
 
 
 @inline

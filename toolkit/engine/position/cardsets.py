@@ -4,10 +4,11 @@ Card `4 * (rank - 1) + suit` is that bit of a set. A *rider* may be put on a *ba
 """
 
 from toolkit.engine.jit import inline
-from toolkit.engine.layouts import DECK, SUITS
+from toolkit.engine.position.layouts import DECK, SUIT_COUNT
 
 ALL_CARDS = (1 << DECK) - 1
 ACES = 0b1111
+KINGS = ACES << DECK - SUIT_COUNT
 CLUBS = ALL_CARDS // ACES
 # Within one rank the suits are C D H S.
 BLACK_PAIR, RED_PAIR = 0b1001, 0b0110
@@ -25,28 +26,28 @@ def _matching(cards: int, by_suit: bool) -> int:
 
 @inline
 def bases_of(cards: int, by_suit: bool) -> int:
-    return _matching(cards, by_suit) << SUITS & ALL_CARDS
+    return _matching(cards, by_suit) << SUIT_COUNT & ALL_CARDS
 
 
 @inline
 def riders_of(cards: int, by_suit: bool) -> int:
-    return _matching(cards, by_suit) >> SUITS
+    return _matching(cards, by_suit) >> SUIT_COUNT
 
 
 @inline
 def next_home(home: int) -> int:
     """The cards that the foundations take next."""
-    return (home << SUITS | ACES) & ~home & ALL_CARDS
+    return (home << SUIT_COUNT | ACES) & ~home & ALL_CARDS
 
 
 @inline
 def higher_in_suit(card: int) -> int:
-    return CLUBS << (card + SUITS) & ALL_CARDS
+    return CLUBS << (card + SUIT_COUNT) & ALL_CARDS
 
 
 @inline
 def higher_ranks(card: int) -> int:
-    return -1 << (card | SUITS - 1) + 1 & ALL_CARDS
+    return -1 << (card | SUIT_COUNT - 1) + 1 & ALL_CARDS
 
 
 @inline
@@ -61,7 +62,7 @@ def safe_cards(home: int, by_suit: bool) -> int:
 
     A card that could go home is only of use as a base. It is of no use if each of its riders is
     home, or could go home too and is of no use itself: any solution still works if such cards go
-    home the first time that they move. In Baker's Game the only rider is always home.
+    home the first time that they move. Building in suit, the only rider is always home.
     """
     ready = next_home(home)
     waiting = ALL_CARDS & ~home & ~ready

@@ -10,18 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from toolkit.engine.board import STUBS, STUBS_PER_COLUMN, break_cards, pile, stub_of
-from toolkit.engine.features import (
-    GUIDE_ROWS,
-    MARKS,
-    OUTLINES,
-    OUTPUT,
-    ZERO,
-    note_mobility,
-    note_position,
-    note_run,
-    note_stub_cards,
-)
 from toolkit.engine.intrinsics import (
     UNITS,
     add_row,
@@ -33,8 +21,21 @@ from toolkit.engine.intrinsics import (
     widen,
 )
 from toolkit.engine.jit import Array, Boxed, Record, aligned_zeros, inline, kernel, record_type
-from toolkit.engine.layouts import COLUMNS, DECK
-from toolkit.engine.prospects import ROWS, note_prospects
+from toolkit.engine.position.board import STUBS, STUBS_PER_COLUMN, break_cards, pile, stub_of
+from toolkit.engine.position.layouts import DECK, MAX_COLUMNS
+from toolkit.engine.scores.features import (
+    GUIDE_ROWS,
+    MARKS,
+    OUTLINES,
+    OUTPUT,
+    ZERO,
+    note_mobility,
+    note_position,
+    note_run,
+    note_stub_cards,
+)
+from toolkit.engine.scores.outlets import ROWS, note_outlets
+from toolkit.game.games import Rules
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 
@@ -42,7 +43,7 @@ WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 SCORE_UNIT = 16
 OUTPUT_SHIFT = 13
 
-SLOTS_A_COLUMN = OUTLINES // COLUMNS
+SLOTS_A_COLUMN = OUTLINES // MAX_COLUMNS
 NO_KEY = -1
 
 NETWORK = record_type(
@@ -53,6 +54,12 @@ NETWORK = record_type(
     ("marks", MARKS),  # of the position being scored
     ("is_guide", np.bool_),  # of a search for any win; else it ranks by the fewest moves
 )
+
+
+def network_name(rules: Rules, purpose: str) -> str:
+    """Games that build alike, and fill empty columns alike, share their networks."""
+    building = "suit" if rules.builds_in_suit else "colour"
+    return f"{building}-kings-{purpose}" if rules.kings_only else f"{building}-{purpose}"
 
 
 @cache
@@ -73,7 +80,7 @@ def prepare(network: Record, puzzle: Record) -> None:
     for slot in range(OUTLINES):
         network.column_keys[slot] = NO_KEY
     breaks = break_cards(puzzle.start)
-    for column in range(COLUMNS):
+    for column in range(puzzle.columns):
         sums = load_row(network.rows, ZERO)
         done = 0
         for stub in range(STUBS_PER_COLUMN * column, widen(stub_of(puzzle, breaks, column)) + 1):
@@ -86,14 +93,14 @@ def prepare(network: Record, puzzle: Record) -> None:
 def score(network: Record, puzzle: Record, board: Record) -> int:
     rows, marks = network.rows, network.marks
     sums, breaks = load_row(rows, ZERO), break_cards(board)
-    for column in range(COLUMNS):
+    for column in range(puzzle.columns):
         marks.slots[column] = slot = _slot_of(network, puzzle, column, pile(board, column), breaks)
         sums = add_row(sums, network.column_sums, slot)
     sums = note_position(sums, rows, puzzle, board, marks)
     if network.is_guide:
         sums = note_mobility(sums, rows, puzzle, board, marks)
     else:
-        sums = note_prospects(sums, rows, puzzle, board, marks)
+        sums = note_outlets(sums, rows, puzzle, board, marks)
     return rectified_dot(sums, rows, OUTPUT) >> OUTPUT_SHIFT
 
 

@@ -6,14 +6,17 @@ base or to the floor, and first parks in the cells whatever lies on the card and
 Say that a position *covers* those that it turns into by parking alone. If ours covers the position
 of some solution, it also covers the next one when that comes by parking; any other step of the
 solution is one of our moves, or changes nothing for us, and parks only cards that the solution has
-parked. So we can follow any solution, with no more moves than it has.
+parked. So we can follow any solution, with no more moves than it has. Nothing here
+depends on which cards may enter an empty column, or on what the cells hold at the start.
 
 A search has a manner. One that *unparks* empties the cells whenever it can, which loses no win but
 costs moves. A *hasty* one sends every card home at once and skips the moves that seldom pay, which
 may lose a win: it never proves anything.
 """
 
-from toolkit.engine.board import (
+from toolkit.engine.intrinsics import count, highest, lanes_below, lanes_equal, lowest, unsigned
+from toolkit.engine.jit import Array, Record, inline, kernel
+from toolkit.engine.position.board import (
     break_cards,
     column_of,
     depth_of,
@@ -24,19 +27,17 @@ from toolkit.engine.board import (
     put_down,
     put_home,
 )
-from toolkit.engine.cardsets import auto_home_cards, bases_of, next_home, riders_of
-from toolkit.engine.intrinsics import count, highest, lanes_below, lanes_equal, lowest, unsigned
-from toolkit.engine.jit import Array, Record, inline, kernel
-from toolkit.engine.layouts import COLUMNS, NO_CARD
+from toolkit.engine.position.cardsets import auto_home_cards, bases_of, next_home, riders_of
+from toolkit.engine.position.layouts import DECK, MAX_COLUMNS, NO_CARD
 
 # A move's target is a base, or one of these.
 EMPTY_COLUMN = NO_CARD
-HOME = NO_CARD + 1
+TO_HOME = NO_CARD + 1
 IN_PLACE_OF = 64  # plus the floor card of a column that is parked whole to make room
 
 NO_MOVE = -1
-# Each of 52 cards has at most two bases, eight floors and a foundation.
-MAX_MOVES = 576
+# Each of 52 cards has at most two bases, every floor and a foundation.
+MAX_MOVES = DECK * (MAX_COLUMNS + 3)
 
 
 @inline
@@ -99,7 +100,7 @@ def list_moves(puzzle: Record, board: Record, moves: Array) -> int:
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        moves[unsigned(total)] = make_move(card, HOME, depth_of(board, card))
+        moves[unsigned(total)] = make_move(card, TO_HOME, depth_of(board, card))
         total += 1
 
     reach &= ~board.safe
@@ -115,8 +116,8 @@ def list_moves(puzzle: Record, board: Record, moves: Array) -> int:
 
     # A card that is on the floor gains nothing by another floor, and one floor is as good as any.
     floors = floor_cards(board)
-    cards = reach & ~floors
-    if count(floors) < COLUMNS:
+    cards = reach & ~floors & puzzle.founders
+    if count(floors) < puzzle.columns:
         while cards:
             card = lowest(cards)
             cards &= cards - 1
@@ -127,7 +128,7 @@ def list_moves(puzzle: Record, board: Record, moves: Array) -> int:
     if puzzle.hasty:  # clearing a column for one card can save a win, but hardly ever a move
         floors &= lanes_equal(board.depth, 0) if puzzle.unparks else 0
         cards &= worth_a_cell | board.cells
-    while floors:
+    while floors and cards:
         floor = lowest(floors)
         floors &= floors - 1
         total = _list_moves_to(board, IN_PLACE_OF + floor, cards, free, moves, total)
@@ -158,7 +159,7 @@ def _list_moves_to(
 def play(puzzle: Record, board: Record, move: int) -> None:
     card, target = card_of(move), target_of(move)
     source, on_card = column_of(board, card), depth_of(board, card)
-    if target == HOME:
+    if target == TO_HOME:
         lift(board, source, on_card + 1)
         put_home(puzzle, board, card)
     elif target == EMPTY_COLUMN:
@@ -175,7 +176,7 @@ def play(puzzle: Record, board: Record, move: int) -> None:
 @inline
 def safe_move(board: Record) -> int:
     cards = board.safe & lanes_equal(board.depth, 0)
-    return make_move(lowest(cards), HOME, 0) if cards else NO_MOVE
+    return make_move(lowest(cards), TO_HOME, 0) if cards else NO_MOVE
 
 
 @inline
@@ -190,8 +191,9 @@ def unparking_move(puzzle: Record, board: Record) -> int:
     if cards:
         card = highest(cards)
         return make_move(card, lowest(exposed & bases_of(1 << card, puzzle.by_suit)), 1)
-    if board.cells and count(floor_cards(board)) < COLUMNS:
-        return make_move(highest(board.cells), EMPTY_COLUMN, 1)
+    cards = board.cells & puzzle.founders
+    if cards and count(floor_cards(board)) < puzzle.columns:
+        return make_move(highest(cards), EMPTY_COLUMN, 1)
     return NO_MOVE
 
 
@@ -199,7 +201,7 @@ def unparking_move(puzzle: Record, board: Record) -> int:
 def forced_move(puzzle: Record, board: Record) -> int:
     """The next of the moves that `advance` adds, with those of auto-home first as in play."""
     cards = auto_home_cards(board.home, puzzle.by_suit) & lanes_equal(board.depth, 0)
-    move = make_move(lowest(cards), HOME, 0) if cards else safe_move(board)
+    move = make_move(lowest(cards), TO_HOME, 0) if cards else safe_move(board)
     return unparking_move(puzzle, board) if move == NO_MOVE and puzzle.unparks else move
 
 

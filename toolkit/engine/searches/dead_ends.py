@@ -1,4 +1,4 @@
-"""Proving a FreeCell position lost, many positions at a time.
+"""Proving a position lost, many positions at a time, where columns build in alternating colours.
 
 A card may lie on either of two *twins*, of one rank and colour. Most of a large dead end is the
 same few positions with those choices made in every combination. A *family* stands for them all: it
@@ -13,12 +13,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.engine.board import Key, breaks_in
-from toolkit.engine.cardsets import ALL_CARDS, CLUBS, bases_of, next_home, riders_of, safe_cards
 from toolkit.engine.intrinsics import count, lowest, unsigned
 from toolkit.engine.jit import Record, inline, kernel, record_type
-from toolkit.engine.layouts import COLUMNS, DECK, MAX_CELLS
-from toolkit.engine.tree import (
+from toolkit.engine.position.board import Key, breaks_in
+from toolkit.engine.position.cardsets import (
+    ALL_CARDS,
+    CLUBS,
+    bases_of,
+    next_home,
+    riders_of,
+    safe_cards,
+)
+from toolkit.engine.position.layouts import DECK, MAX_CELLS, MAX_COLUMNS
+from toolkit.engine.searches.tree import (
     COUNTERS,
     FEW_SLOTS,
     NO_NODE,
@@ -40,7 +47,7 @@ FIRST_FLOOD = 1000
 FLOOD_BUDGET = 8  # times the expansions so far, with those of earlier floods
 PRIORITIES = 3 * DECK + 1
 # Each card has four places to go, and either twin may be the last of a column.
-MOST_CHILDREN = 4 * (2 * COLUMNS + MAX_CELLS)
+MOST_CHILDREN = 4 * (2 * MAX_COLUMNS + MAX_CELLS)
 
 _FAMILY = record_type(
     ("held", np.int64),  # these three are the key of a position, with no card on an odd base
@@ -164,7 +171,7 @@ def _expand(table: Record, puzzle: Record, family: Family) -> bool:
     """Offer each child, and say whether one is a win."""
     exposed = _exposed_in_some(family)
     ready, riders = next_home(family.home), riders_of(exposed, BY_COLOUR)
-    has_cell, has_floor = count(family.cells) < puzzle.cells, count(family.floors) < COLUMNS
+    has_cell, has_floor = count(family.cells) < puzzle.cells, count(family.floors) < puzzle.columns
     cards, won = exposed | family.cells, False
     while cards:
         card = lowest(cards)
@@ -175,7 +182,7 @@ def _expand(table: Record, puzzle: Record, family: Family) -> bool:
             won |= _offer(table, puzzle, Family(home, cells | bit, floors, on_odd, on_even, buried))
         if bit & ready:
             won |= _offer(table, puzzle, Family(home | bit, cells, floors, on_odd, on_even, buried))
-        if has_floor and not bit & family.floors:
+        if has_floor and bit & puzzle.founders & ~family.floors:
             won |= _offer(table, puzzle, Family(home, cells, floors | bit, on_odd, on_even, buried))
         if bit & riders:
             on_odd |= bit & riders_of(exposed & ODD_CARDS, BY_COLOUR)

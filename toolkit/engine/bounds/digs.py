@@ -12,15 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.engine.board import break_cards, cards_above, column_of, pile, stub_of
-from toolkit.engine.cardsets import ALL_CARDS, CLUBS
+from toolkit.engine.bounds.stub_digs import STUB_DIGS, lay_out, stub_digs
 from toolkit.engine.intrinsics import count, lowest, unsigned, widen
 from toolkit.engine.jit import Boxed, Record, entry, inline, kernel, record_type
-from toolkit.engine.layouts import COLUMNS, DECK, SUITS
-from toolkit.engine.stub_digs import STUB_DIGS, lay_out, stub_digs
+from toolkit.engine.position.board import break_cards, cards_above, column_of, pile, stub_of
+from toolkit.engine.position.cardsets import ALL_CARDS, CLUBS
+from toolkit.engine.position.layouts import DECK, MAX_COLUMNS, SUIT_COUNT
 
 MEMO_BITS = 16
 PLANES = 4
+assert MAX_COLUMNS < 2**PLANES - 1
 
 # What is known of the digs that some cards need. The key is exact: see `_describe`.
 _MEMO = record_type(
@@ -59,7 +60,7 @@ def starting_bound(boxed_digs: Boxed, puzzles: Boxed) -> int:
 def survey(digs: Record, puzzle: Record, board: Record) -> Survey:
     breaks = break_cards(board)
     blocking = in_stubs = in_piles = place = 0
-    for column in range(COLUMNS):
+    for column in range(puzzle.columns):
         stub = stub_of(puzzle, breaks, column)
         cards = pile(board, column)
         in_stubs |= puzzle.stub_cards[stub]
@@ -67,7 +68,8 @@ def survey(digs: Record, puzzle: Record, board: Record) -> Survey:
         blocking |= cards & puzzle.stub_blocks[stub]
         place += digs.stubs.stub_place[stub]
     blocking = blocking & ~in_stubs | puzzle.blocking & in_stubs
-    return Survey(count(blocking), in_stubs & ~blocking, in_piles & ~in_stubs & ~blocking, place)
+    in_runs = in_piles & ~in_stubs & ~blocking
+    return Survey(count(blocking), in_stubs & digs.stubs.counted, in_runs, place)
 
 
 @inline
@@ -90,16 +92,17 @@ def full_bound(
 
 @inline
 def _describe(digs: Record, board: Record, in_runs: int) -> None:
-    """Four bits a card: that it is in a run and in which column, or that it is in its stub."""
-    first, second, third, cards = ALL_CARDS & ~in_runs, 0, 0, in_runs
-    while cards:
-        card = lowest(cards)
-        cards &= cards - 1
-        column = column_of(board, card)
-        first |= (column & 1) << card
-        second |= (column >> 1 & 1) << card
-        third |= (column >> 2) << card
-    digs.planes[0], digs.planes[1], digs.planes[2], digs.planes[3] = first, second, third, in_runs
+    """Four bits a card: one more than its column if it is in a run, and else all ones."""
+    first = second = third = fourth = ALL_CARDS & ~in_runs
+    while in_runs:
+        card = lowest(in_runs)
+        in_runs &= in_runs - 1
+        code = column_of(board, card) + 1
+        first |= (code & 1) << card
+        second |= (code >> 1 & 1) << card
+        third |= (code >> 2 & 1) << card
+        fourth |= (code >> 3) << card
+    digs.planes[0], digs.planes[1], digs.planes[2], digs.planes[3] = first, second, third, fourth
 
 
 @inline
@@ -135,7 +138,7 @@ def _can_clear(digs: Record, puzzle: Record, board: Record, found: Survey, budge
                 step = digs.steps[unsigned(height)]
                 step.cards, step.place, step.budget, step.suit = cards, place, budget, 0
                 height += 1
-        while height and digs.steps[unsigned(height - 1)].suit == SUITS:
+        while height and digs.steps[unsigned(height - 1)].suit == SUIT_COUNT:
             height -= 1
             _recall(digs, digs.steps[height].cards).least = digs.steps[height].budget + 1
         if height == 0:
@@ -157,13 +160,13 @@ def _dig(digs: Record, board: Record, in_stubs: int, step: Record) -> tuple[int,
         return cards, place, -1
     dug = cards & cards_above(board, card)
     if dug == 0:
-        step.suit = SUITS
+        step.suit = SUIT_COUNT
     place -= count(dug & in_stubs) * digs.stubs.stride[unsigned(card)]
     cards ^= dug
     before = 0
     while cards != before and cards & ~in_stubs and count(dug) <= step.budget:
         before = cards
-        for suit in range(SUITS):
+        for suit in range(SUIT_COUNT):
             card = lowest(cards & CLUBS << suit)
             if card < DECK and not cards & cards_above(board, card):
                 cards ^= 1 << card

@@ -2,17 +2,18 @@
 
 from typing import NamedTuple
 
-from toolkit.engine.board import key_of
-from toolkit.engine.cardsets import ALL_CARDS
-from toolkit.engine.dead_ends import forget_dead_ends, is_dead_end
 from toolkit.engine.intrinsics import highest, unsigned, widen
 from toolkit.engine.jit import Boxed, Record, entry, inline
-from toolkit.engine.network import SCORE_UNIT, prepare, score
-from toolkit.engine.tree import (
+from toolkit.engine.position.board import key_of
+from toolkit.engine.position.cardsets import ALL_CARDS
+from toolkit.engine.scores.network import SCORE_UNIT, prepare, score
+from toolkit.engine.searches.dead_ends import forget_dead_ends, is_dead_end
+from toolkit.engine.searches.tree import (
     CROWDS,
     EXHAUSTED,
     FEW_SLOTS,
     GAVE_UP,
+    NEEDS_ROOM,
     NO_NODE,
     ROOT,
     Tree,
@@ -26,7 +27,9 @@ from toolkit.engine.tree import (
     hash_of,
     key_at,
     opened,
-    plant,
+    pauses,
+    plant_start,
+    resumes,
     visit,
 )
 
@@ -43,21 +46,22 @@ class Style(NamedTuple):
     hasty: bool = False
     noise: int = 0  # each score is raised by up to this much
     lookahead: int = 0  # after so many expansions, move to the best position and never go back
-    first_flood: int = 0  # after so many, skip dead ends; for FreeCell alone
+    first_flood: int = 0  # after so many, skip dead ends; not where columns build in suit
 
 
 @entry
 def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style, seed: int) -> int:
     """The node of a win; GAVE_UP; or EXHAUSTED, by which a complete search proves a loss."""
     tree, guide, dead_ends = opened(boxed), guides[0], tables[0]
-    plant(tree, PRIORITIES, FEW_SLOTS, True, style.hasty)
-    if tree.board.home == ALL_CARDS:
-        return ROOT
-    prepare(guide, tree.puzzle)
-    if style.first_flood:
-        forget_dead_ends(dead_ends)
+    if not resumes(tree):
+        plant_start(tree, PRIORITIES, FEW_SLOTS, True, style.hasty)
+        if tree.board.home == ALL_CARDS:
+            return ROOT
+        prepare(guide, tree.puzzle)
+        if style.first_flood:
+            forget_dead_ends(dead_ends)
     looked = 0
-    while True:
+    while not pauses(tree):
         parent = _next_turn(tree)
         if parent == NO_NODE:
             return EXHAUSTED
@@ -85,6 +89,7 @@ def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style, seed: 
                     priority += hash_of((hash_of(key), seed, 0)) * style.noise >> 32
                 tree.nodes[unsigned(added)].score = priority
                 enqueue(tree, added, priority)
+    return NEEDS_ROOM
 
 
 @inline

@@ -1,21 +1,23 @@
 """The fewest digs that clear the stubs alone, in a table that is filled on demand.
 
-See `bounds` for the terms. Digging only shortens stubs, so their lengths give a *place* in the
+See `digs` for the terms. Digging only shortens stubs, so their lengths give a *place* in the
 table. Blockers are left out of the lengths, and of every set of cards here.
 """
 
 import numpy as np
 
-from toolkit.engine.board import STUBS, STUBS_PER_COLUMN, break_cards, cards_above, stub_of
-from toolkit.engine.cardsets import CLUBS
 from toolkit.engine.intrinsics import count, lowest, unsigned, widen
 from toolkit.engine.jit import Record, inline, kernel, record_type
-from toolkit.engine.layouts import COLUMNS, DECK, SUITS
+from toolkit.engine.position.board import STUBS, STUBS_PER_COLUMN, break_cards, cards_above, stub_of
+from toolkit.engine.position.cardsets import CLUBS
+from toolkit.engine.position.layouts import DECK, SUIT_COUNT
 
-MAX_PLACES = 8**4 * 7**4  # columns of 7, 7, 7, 7, 6, 6, 6 and 6 cards give the most
+# Enough for any eight columns. A further one that does not fit is left out, which is sound.
+MAX_PLACES = 8**4 * 7**4
 UNCOUNTED = 255
 
 STUB_DIGS = record_type(
+    ("counted", np.int64),  # the cards of the stubs that have a part in the place
     ("stride", np.int64, DECK),  # what a card adds to the place
     ("stub_place", np.int64, STUBS),
     ("waiting", np.int64, (DECK + 1, 2)),  # the cards and place of each count under way
@@ -27,12 +29,14 @@ STUB_DIGS = record_type(
 def lay_out(table: Record, puzzle: Record) -> None:
     """Empty the table for a new starting position."""
     breaks = break_cards(puzzle.start)
-    places = 1
-    for column in range(COLUMNS):
-        cards = 0
-        for stub in range(STUBS_PER_COLUMN * column, widen(stub_of(puzzle, breaks, column)) + 1):
-            cards = puzzle.stub_cards[stub] & ~puzzle.blocking
-            table.stub_place[stub] = places * count(cards)
+    places, table.counted = 1, 0
+    for column in range(puzzle.columns):
+        longest = widen(stub_of(puzzle, breaks, column))
+        cards = puzzle.stub_cards[longest] & ~puzzle.blocking
+        cards *= places * (count(cards) + 1) <= MAX_PLACES
+        table.counted |= cards
+        for stub in range(STUBS_PER_COLUMN * column, longest + 1):
+            table.stub_place[stub] = places * count(cards & puzzle.stub_cards[stub])
         stride, places = places, places * (count(cards) + 1)
         while cards:
             table.stride[lowest(cards)] = stride
@@ -56,7 +60,7 @@ def _count(table: Record, start: Record, cards: int, place: int) -> None:
     while height >= 0:
         table.waiting[height, 0], table.waiting[height, 1] = cards, place
         fewest, missing, missing_place = UNCOUNTED, 0, 0
-        for suit in range(SUITS):
+        for suit in range(SUIT_COUNT):
             if not cards & CLUBS << suit:
                 continue
             card = lowest(cards & CLUBS << suit)

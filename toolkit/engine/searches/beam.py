@@ -2,17 +2,18 @@
 
 from typing import NamedTuple
 
-from toolkit.engine.board import key_of
-from toolkit.engine.bounds import full_bound, rough_bound, survey
-from toolkit.engine.cardsets import ALL_CARDS
+from toolkit.engine.bounds.digs import full_bound, rough_bound, survey
 from toolkit.engine.intrinsics import unsigned, widen
 from toolkit.engine.jit import Boxed, Record, entry, inline
-from toolkit.engine.moves import cost_of
-from toolkit.engine.network import SCORE_UNIT, prepare, score
-from toolkit.engine.tree import (
+from toolkit.engine.position.board import key_of
+from toolkit.engine.position.cardsets import ALL_CARDS
+from toolkit.engine.position.moves import cost_of
+from toolkit.engine.scores.network import SCORE_UNIT, prepare, score
+from toolkit.engine.searches.tree import (
     CROWDS,
     EXHAUSTED,
     MAX_PRIORITIES,
+    NEEDS_ROOM,
     NO_NODE,
     PUT_BACK,
     ROOT,
@@ -26,7 +27,9 @@ from toolkit.engine.tree import (
     find,
     hash_of,
     opened,
-    plant,
+    pauses,
+    plant_start,
+    resumes,
     visit,
 )
 
@@ -56,26 +59,30 @@ def find_short_win(
     """
     width, alike, hasty, unparks = beam
     tree, network, digs = opened(boxed), networks[0], boxed_digs[0]
-    to_beat = min(to_beat, MAX_COST)
-    plant(tree, to_beat * ESTIMATES, width * SLOTS_A_WIDTH, unparks, hasty)
-    if tree.board.home == ALL_CARDS:
-        return ROOT
-    prepare(network, tree.puzzle)
-    crowds = tree.counters.crowds
-    best = EXHAUSTED
-    layer = taken = 0
+    crowds, saved = tree.counters.crowds, tree.counters.saved
+    best, to_beat, layer, taken = EXHAUSTED, min(to_beat, MAX_COST), 0, 0
+    if resumes(tree):
+        best, to_beat, layer, taken = saved[0], saved[1], saved[2], saved[3]
+    else:
+        plant_start(tree, to_beat * ESTIMATES, width * SLOTS_A_WIDTH, unparks, hasty)
+        if tree.board.home == ALL_CARDS:
+            return ROOT
+        prepare(network, tree.puzzle)
     while not at_limit(tree):
+        if pauses(tree):
+            saved[0], saved[1], saved[2], saved[3] = best, to_beat, layer, taken
+            return NEEDS_ROOM
         parent = dequeue(tree)
         if parent == NO_NODE or tree.nodes[parent].cost >= to_beat:
             break
         node = tree.nodes[parent]
         if node.cost != layer:
             layer, taken = widen(node.cost), 0
-        crowd = _crowd_of(node)
+        crowd = crowd_of(node)
         if node.state == SUPERSEDED or crowds[crowd] == alike * (layer + 1):
             continue
         least_cost = layer + node.bound
-        if least_cost >= to_beat or _is_hopeless(least_cost, widen(node.score), to_beat):
+        if least_cost >= to_beat or is_hopeless(least_cost, widen(node.score), to_beat):
             continue
         visit(tree, parent)
         if not unparks and node.state != PUT_BACK and _is_put_back(tree, digs, parent, to_beat):
@@ -93,20 +100,20 @@ def find_short_win(
 
 
 @inline
-def _crowd_of(node: Record) -> int:
+def crowd_of(node: Record) -> int:
     """Positions are alike if they have the same stubs and foundations."""
     alike = node.held | node.odd | node.off_table, node.off_table & ~node.held, 0
     return unsigned(hash_of(alike) % CROWDS)
 
 
 @inline
-def _is_hopeless(least_cost: int, score: int, to_beat: int) -> bool:
+def is_hopeless(least_cost: int, score: int, to_beat: int) -> bool:
     """Scores are rough, so only half of one counts against a position."""
     return (least_cost - to_beat + 1) * SCORE_UNIT + (score >> 1) > HOPE
 
 
 @inline
-def _priority(node: Record) -> int:
+def priority_in_layer(node: Record) -> int:
     estimate = min(max(SCORE_UNIT * node.bound + node.score, 0), ESTIMATES - 1)
     return widen(node.cost * ESTIMATES + estimate)
 
@@ -127,7 +134,7 @@ def _is_put_back(tree: Tree, digs: Record, index: int, to_beat: int) -> bool:
     tighten(digs, tree.puzzle, tree.board, node, too_much)
     if rough < node.bound < too_much:
         node.state = PUT_BACK
-        enqueue(tree, index, _priority(node))
+        enqueue(tree, index, priority_in_layer(node))
     return bool(node.bound > rough or node.bound >= too_much)
 
 
@@ -145,12 +152,12 @@ def _offer(
         found = survey(digs, puzzle, child)
         bound = max(rough_bound(digs, puzzle, found), before.bound + before.cost - cost)
         dug = bound - found.blockers
-    if cost + bound >= to_beat or _is_hopeless(cost + bound, before.score - SCORE_UNIT, to_beat):
+    if cost + bound >= to_beat or is_hopeless(cost + bound, before.score - SCORE_UNIT, to_beat):
         return NO_NODE
     if known != NO_NODE:
         tree.nodes[known].state = SUPERSEDED
     added = add(tree, child, slot, parent, tree.moves[index], cost)
     node = tree.nodes[unsigned(added)]
     node.bound, node.score = bound, score(network, puzzle, child) - DIG_DISCOUNT * dug
-    enqueue(tree, added, _priority(node))
+    enqueue(tree, added, priority_in_layer(node))
     return added

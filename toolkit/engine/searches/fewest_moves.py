@@ -1,15 +1,16 @@
 """An A* search that finds the cheapest win, or proves that a known one is the cheapest."""
 
-from toolkit.engine.board import key_of
-from toolkit.engine.bounds import full_bound, rough_bound, survey
-from toolkit.engine.cardsets import ALL_CARDS
+from toolkit.engine.bounds.digs import full_bound, rough_bound, survey
 from toolkit.engine.jit import Boxed, entry
-from toolkit.engine.moves import cost_of
-from toolkit.engine.tree import (
+from toolkit.engine.position.board import key_of
+from toolkit.engine.position.cardsets import ALL_CARDS
+from toolkit.engine.position.moves import cost_of
+from toolkit.engine.searches.tree import (
     EXHAUSTED,
     FEW_SLOTS,
     GAVE_UP,
     MAX_PRIORITIES,
+    NEEDS_ROOM,
     NO_NODE,
     SUPERSEDED,
     Tree,
@@ -20,34 +21,37 @@ from toolkit.engine.tree import (
     expand,
     find,
     opened,
-    plant,
+    pauses,
+    plant_start,
+    resumes,
     visit,
 )
 
 
 @entry
-def find_cheapest_win(boxed: Tree, boxed_digs: Boxed, to_beat: int) -> tuple[int, int]:
-    """The node of the cheapest win, EXHAUSTED if none costs less than `to_beat`, or GAVE_UP;
-    and a cost that no win is below.
+def find_cheapest_win(boxed: Tree, boxed_digs: Boxed, to_beat: int) -> int:
+    """The node of the cheapest win, EXHAUSTED if none costs less than `to_beat`, or GAVE_UP.
+    Unless it is exhausted, no win costs less than the tree's `first` priority.
 
     A node's priority bounds the cost of every win through it. A position that is reached again
     more cheaply gets a new node, so some node of a cheapest win is always queued.
     """
     tree, digs = opened(boxed), boxed_digs[0]
-    plant(tree, min(to_beat, MAX_PRIORITIES), FEW_SLOTS, False, False)
+    if not resumes(tree):
+        plant_start(tree, min(to_beat, MAX_PRIORITIES), FEW_SLOTS, False, False)
     puzzle = tree.puzzle
-    while True:
+    while not pauses(tree):
         parent = dequeue(tree)
         if parent == NO_NODE:
-            return EXHAUSTED, to_beat
+            return EXHAUSTED
         node, bound = tree.nodes[parent], tree.counters.first
         if node.state == SUPERSEDED:
             continue
         visit(tree, parent)
         if tree.board.home == ALL_CARDS:
-            return parent, bound
+            return parent
         if at_limit(tree):
-            return GAVE_UP, bound
+            return GAVE_UP
         for index in range(expand(tree, parent)):
             child, move = tree.children[index], tree.moves[index]
             cost = node.cost + cost_of(move)
@@ -63,3 +67,4 @@ def find_cheapest_win(boxed: Tree, boxed_digs: Boxed, to_beat: int) -> tuple[int
             left = full_bound(digs, puzzle, child, found, left, to_beat - cost)
             if cost + left < to_beat:
                 enqueue(tree, add(tree, child, slot, parent, move, cost), cost + left)
+    return NEEDS_ROOM

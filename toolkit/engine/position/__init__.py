@@ -1,0 +1,1 @@
+"""Positions as the kernels hold them, and the moves that change them."""

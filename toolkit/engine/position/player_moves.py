@@ -1,0 +1,105 @@
+"""Moves as a player makes them: a run moves at once, and auto-home follows by itself.
+
+Every such move costs one, parking included, so none of the pruning in `moves` applies. Only those
+are left out that lead to the same position as another: to a second empty cell or column, between
+cells, and of a whole column to an empty one. A card that came back from home would return at once.
+"""
+
+from toolkit.engine.intrinsics import count, highest, lanes_below, lanes_equal, lowest, unsigned
+from toolkit.engine.jit import Array, Record, inline, kernel
+from toolkit.engine.position.board import (
+    break_cards,
+    column_of,
+    depth_of,
+    first_empty_column,
+    floor_cards,
+    lift,
+    put_down,
+    put_home,
+    stub_of,
+)
+from toolkit.engine.position.cardsets import (
+    ALL_CARDS,
+    auto_home_cards,
+    bases_of,
+    next_home,
+    riders_of,
+)
+from toolkit.engine.position.layouts import NO_CARD, RANK_COUNT
+from toolkit.engine.position.moves import EMPTY_COLUMN, TO_HOME, card_of, make_move, target_of
+
+# A move names the deepest of its cards, and has this target besides those in `moves`.
+TO_CELL = TO_HOME + 1
+
+
+@inline
+def buried_by(puzzle: Record, stub: int) -> int:
+    """The cards of a stub that are no part of the run at the end of its column."""
+    return int(puzzle.stub_cards[stub] & ~(1 << puzzle.stub_top[stub]))
+
+
+@kernel
+def list_player_moves(puzzle: Record, board: Record, moves: Array) -> int:
+    """Fill `moves` for a position in which auto-home has finished, and return their number."""
+    breaks, floors = break_cards(board), floor_cards(board)
+    movable = ALL_CARDS & ~board.home
+    for column in range(puzzle.columns):
+        movable &= ~buried_by(puzzle, stub_of(puzzle, breaks, column))
+    free, empty = puzzle.cells - count(board.cells), puzzle.columns - count(floors)
+    exposed = lanes_equal(board.depth, 0)
+    bases = exposed & ~board.cells
+
+    total = _list_all(exposed & next_home(board.home), TO_HOME, moves, 0)
+    total = _list_all(bases if free else 0, TO_CELL, moves, total)
+    if empty:
+        cards = movable & _carried(puzzle, board, free, empty - 1) & ~floors & puzzle.founders
+        total = _list_all(cards, EMPTY_COLUMN, moves, total)
+    movable &= _carried(puzzle, board, free, empty)
+    bases &= bases_of(movable, puzzle.by_suit)
+    while bases:
+        base = lowest(bases)
+        bases &= bases - 1
+        total = _list_all(movable & riders_of(1 << base, puzzle.by_suit), base, moves, total)
+    return total
+
+
+@inline
+def _carried(puzzle: Record, board: Record, free: int, spare_columns: int) -> int:
+    """The cards that are shallow enough to move with all that lies on them."""
+    longest = (free + 1) << spare_columns if puzzle.founders == ALL_CARDS else free + 1
+    return lanes_below(board.depth, min(longest, RANK_COUNT))
+
+
+@inline
+def _list_all(cards: int, target: int, moves: Array, total: int) -> int:
+    while cards:
+        moves[unsigned(total)] = make_move(lowest(cards), target, 1)
+        cards &= cards - 1
+        total += 1
+    return total
+
+
+@kernel
+def take_turn(puzzle: Record, board: Record, move: int) -> None:
+    card, target = card_of(move), target_of(move)
+    column = first_empty_column(board) if target >= NO_CARD else column_of(board, target)
+    others_parked = board.cells & ~(1 << card)
+    lift(board, column_of(board, card), depth_of(board, card) + 1)
+    if target == TO_HOME:
+        put_home(puzzle, board, card)
+    elif target != TO_CELL:
+        while board.cells != others_parked:
+            card = highest(board.cells & ~others_parked)
+            put_down(board, card, column, target)
+            target = card
+    run_auto_home(puzzle, board)
+
+
+@inline
+def run_auto_home(puzzle: Record, board: Record) -> None:
+    while True:
+        cards = auto_home_cards(board.home, puzzle.by_suit) & lanes_equal(board.depth, 0)
+        if not cards:
+            return
+        lift(board, column_of(board, lowest(cards)), 1)
+        put_home(puzzle, board, lowest(cards))

@@ -1,0 +1,1 @@
+"""The networks that order the searches. No verdict or proof rests on them."""

@@ -1,0 +1,1 @@
+"""The searches, and the table of positions that they share."""

@@ -1,0 +1,69 @@
+"""The memory in which searches run, and the limits that they share."""
+
+from collections.abc import Callable
+
+from toolkit.engine.jit import Boxed
+from toolkit.engine.position.board import set_up
+from toolkit.engine.searches.tree import NEEDS_ROOM, capacity_of, grown, new_tree
+from toolkit.errors import DealsError
+from toolkit.results import Limits
+
+# What Python, Numba and the engine's fixed tables may take of a process's memory.
+RESERVED_MEGABYTES = 250
+# Leaves room for the sums that the searches make of it.
+_MOST_STATES = 2**62
+
+
+class Workspace:
+    """A tree for one thread. It reserves memory as its searches grow, which changes no result."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._max_states = min(limits.max_states, _MOST_STATES)
+        self.tree = new_tree(capacity_of((limits.max_memory - RESERVED_MEGABYTES) * 10**6))
+        # Views, since NumPy is slow to look a field up.
+        self._expanded = self.tree.counters["expanded"]
+        self._max_expanded = self.tree.counters["max_expanded"]
+        self._was_stopped = self.tree.counters["was_stopped"]
+
+    def start(self, layout: Boxed, cells: int, allowance: int = _MOST_STATES) -> tuple[int, int]:
+        """Take up a layout. Return its cards that are not home, and the blockers among them."""
+        self._expanded[0], self._was_stopped[0] = 0, False
+        self.allow(allowance)
+        return set_up(self.tree.puzzle, layout, cells)
+
+    def allow(self, states: int) -> None:
+        """Let the next searches expand only so many more positions, within the limits."""
+        self._max_expanded[0] = min(self.states + states, self._max_states)
+
+    def lift_allowance(self) -> None:
+        self._max_expanded[0], self._was_stopped[0] = self._max_states, False
+
+    def abandon(self) -> None:
+        """From another thread: make this and every later search give up at once."""
+        self._max_expanded[0] = self._max_states = 0
+
+    def run(self, search: Callable[..., int], *arguments: object) -> int:
+        while (goal := search(self.tree, *arguments)) == NEEDS_ROOM:
+            try:
+                self.tree = grown(self.tree)
+            except MemoryError:
+                self.tree.counters["is_paused"] = False
+                raise DealsError(
+                    "the system has no more memory for the search: with a lower --max-memory "
+                    "it stops in time, and keeps what it has found"
+                ) from None
+        return goal
+
+    @property
+    def states(self) -> int:
+        """The positions expanded for this layout."""
+        return int(self._expanded[0])
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether a limit has cut a search short."""
+        return bool(self._was_stopped[0])
+
+    @property
+    def least_priority(self) -> int:
+        return int(self.tree.counters["first"][0])
