@@ -1,5 +1,6 @@
 """What boards and lists of moves share: they are short texts that people type and paste."""
 
+import logging
 import re
 import sys
 import unicodedata
@@ -23,9 +24,7 @@ _CODE_FENCE = re.compile(r"^ *```\w*", re.MULTILINE)
 
 def read_text(path: Path, limit: int = MAX_BOARD_BYTES) -> str:
     """The text of a file, or of standard input for `-`."""
-    from charset_normalizer import from_bytes  # slow to import, and most commands read no file
-
-    name = "standard input" if path == STANDARD_INPUT else path
+    name = source_name(path)
     try:
         if path == STANDARD_INPUT:
             data = sys.stdin.buffer.read(limit + 1)
@@ -35,10 +34,26 @@ def read_text(path: Path, limit: int = MAX_BOARD_BYTES) -> str:
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
     _check_size(len(data), limit, name)
+    return data.decode(encoding_of(data, name))
+
+
+def encoding_of(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes  # slow to import, and most commands read no file
+
     text = from_bytes(data, cp_isolation=_ENCODINGS).best()
     if text is None or _CONTROL.search(str(text)):
         raise InputError(f"{name} is not a text file")
-    return str(text)
+    return "utf_8_sig" if text.encoding == "utf_8" else text.encoding
+
+
+def source_name(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+def log_notes(notes: list[str]) -> None:
+    """Tell what a reading guessed."""
+    for note in notes:
+        logging.getLogger(__name__).warning("Note: %s.", note)
 
 
 def plain_lines(text: str, limit: int = MAX_BOARD_BYTES) -> list[str]:
@@ -48,7 +63,7 @@ def plain_lines(text: str, limit: int = MAX_BOARD_BYTES) -> list[str]:
     return _CODE_FENCE.sub("#", _DASH.sub("-", text)).splitlines()
 
 
-def _check_size(size: int, limit: int, name: object) -> None:
+def _check_size(size: int, limit: int, name: str) -> None:
     if size > limit:
         shown = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
         raise InputError(f"{name} is too large: the limit is {shown}")

@@ -1,6 +1,5 @@
 """Boards: positions as people and other programs write them."""
 
-import logging
 import os
 import re
 from pathlib import Path
@@ -11,7 +10,7 @@ from toolkit.formats.boards.shapes import Orientation, OtherGameError, game_opti
 from toolkit.formats.boards.solvitaire import parse_json
 from toolkit.formats.boards.text import parse_text
 from toolkit.formats.boards.writing import BoardFormat, write_board
-from toolkit.formats.typed_text import COMMENT, plain_lines, read_text
+from toolkit.formats.typed_text import COMMENT, log_notes, plain_lines, read_text
 from toolkit.game.games import Game
 from toolkit.game.position import Position, dealt_by, deck_of
 
@@ -88,8 +87,3 @@ def interpret(
 def uncommented_lines(text: str) -> list[str]:
     """The plain lines, with each comment cut down to a final `#`."""
     return [COMMENT.sub("#", _NUMBER_SIGN.sub("", line)) for line in plain_lines(text)]
-
-
-def log_notes(notes: list[str]) -> None:
-    for note in notes:
-        logging.getLogger(__name__).warning("Note: %s.", note)

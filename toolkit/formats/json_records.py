@@ -1,0 +1,90 @@
+"""The records of a JSON list or of JSON Lines, one by one, since such a file may be large."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, TextIO, TypeAlias
+
+from toolkit.errors import InputError
+
+Records: TypeAlias = Iterator[tuple[int, Any]]
+
+_BLOCK = 2**20  # characters
+_LARGEST_OBJECT = 64 * _BLOCK  # for one that wraps the list, as it is read whole
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str)  # numbers stay as they were written
+_BETWEEN = re.compile(r"[\s,]*")
+_OPENS_LINES = re.compile(r"\s*[{\[].*[}\]][ ,]*\n\s*[{\[]|\s*\{.*\S.*\n\s*\{.*\}")
+
+
+def records(
+    text: TextIO, name: str, is_record: Callable[[dict[str, Any]], bool]
+) -> tuple[str, Records]:
+    """What the places count, and each place with its value or, failing that, an InputError."""
+    head = text.read(_BLOCK)
+    text.seek(0)
+    if _OPENS_LINES.match(head) and _has_whole_lines(head):
+        return "line", _lines(text)
+    if head.lstrip().startswith("["):
+        return "record", enumerate(_entries(text, name), 1)
+    whole = text.read(_LARGEST_OBJECT + 1)
+    if len(whole) > _LARGEST_OBJECT:
+        raise InputError(
+            f"{name} is too large for one JSON object: the limit is "
+            f"{_LARGEST_OBJECT // _BLOCK} MB, so give the list alone, or JSON Lines"
+        )
+    if isinstance(value := _decoded(whole), InputError):
+        raise InputError(f"{name} is {value}")
+    lists = [entry for entry in value.values() if isinstance(entry, list)]
+    is_wrapper = lists and not is_record(value)
+    return "record", enumerate(sorted(lists, key=len)[-1] if is_wrapper else [value], 1)
+
+
+def as_text(value: object) -> str:
+    """A list of words as a line, and anything deeper as JSON."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, list) and all(word is None or type(word) is str for word in value):
+        return " ".join([word or "-" for word in value])
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _has_whole_lines(head: str) -> bool:
+    """Whether the first line is a value, or else is a broken one with a value below it."""
+    first, second = [line for line in head.split("\n") if line.strip()][:2]
+    is_value = [not isinstance(_decoded(line.rstrip(", ")), InputError) for line in (first, second)]
+    return is_value[0] or (is_value[1] and first.lstrip()[0] == "{" and first.rstrip()[-1] != "[")
+
+
+def _decoded(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, " if error.lineno > 1 else ""
+        return InputError(f"not valid JSON: {error.msg} ({where}column {error.colno})")
+    except RecursionError:
+        return InputError("not valid JSON: it is nested too deeply")
+
+
+def _lines(text: TextIO) -> Records:
+    for number, line in enumerate(text, 1):
+        if value := line.rstrip(", \t\n"):
+            yield number, _decoded(value)
+
+
+def _entries(text: TextIO, name: str) -> Iterator[Any]:
+    buffer, at, count = text.read(_BLOCK).lstrip(), 1, 0
+    while True:
+        if len(buffer) - at < _BLOCK // 2 and (more := text.read(_BLOCK)):
+            buffer, at = buffer[at:] + more, 0
+        at = _BETWEEN.match(buffer, at).end()  # type: ignore[union-attr]
+        if buffer.startswith("]", at):
+            if (buffer[at + 1 :] + text.read(_BLOCK)).strip():
+                raise InputError(f"{name} is not valid JSON: text follows its list")
+            return
+        count += 1
+        try:
+            value, at = _DECODER.raw_decode(buffer, at)
+        except (json.JSONDecodeError, RecursionError) as error:
+            cause = getattr(error, "msg", "it is nested too deeply")
+            raise InputError(f"{name} is not valid JSON at record {count}: {cause}") from None
+        yield value

@@ -1,0 +1,249 @@
+"""A file of many boards with their ids: a table, or a text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import polars as pl
+
+from toolkit.errors import InputError
+from toolkit.formats.boards import BoardFormat, Orientation, interpret, write_board
+from toolkit.formats.boards.reading import Reading
+from toolkit.formats.boards.splitting import BoardText, Splitter
+from toolkit.formats.boards.templates import Template, outlines, plain_bytes
+from toolkit.formats.boards.text import parse_deck
+from toolkit.formats.table_reading import ENTRIES, LINES, Rows, Wanted, read_rows
+from toolkit.formats.typed_text import log_notes, source_name
+from toolkit.game.cards import Deck
+from toolkit.game.games import MAX_COLUMNS, Game
+from toolkit.game.position import dealt_by, deck_of, same_shape
+
+_ID_FIELDS = ("id", "name", "deal")
+_COLUMN_FIELDS = tuple(f"column{number}" for number in range(MAX_COLUMNS + 2))
+_HEADER_FIELDS = {
+    "freecells": "Freecells:",
+    "cells": "Cells:",
+    "cellcount": "Cell count:",
+    "foundations": "Foundations:",
+}
+_PILES = "tableaupiles"  # a record may be Solvitaire's JSON
+_WANTED = Wanted(
+    re.compile("|".join([*_ID_FIELDS, "board", "deck", _PILES, *_COLUMN_FIELDS, *_HEADER_FIELDS])),
+    ({"board"}, {"deck"}, {_PILES}, {"column1", "column2"}),
+    "column named `board`, `deck`, or `column_1`, `column_2` and so on",
+)
+_SCHEMA = {"place": pl.Int64, "id": pl.String, "deck": pl.Binary} | dict.fromkeys(
+    ("board", "game", "fault"), pl.String
+)
+_MOST_NOTES = 5
+_MOST_TEMPLATES = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class BoardBatch:
+    """Some boards of a file, in its order. `rows` has these columns:
+
+    - `place`: where the board stood, counted in `unit`s, and `id`: null if the file gives none.
+    - `deck`: the 52 bytes of a deck, or of the deck that is dealt into a fresh layout.
+    - `board`: any other position, in fc-solve's text.
+    - `game`: a game that has the board's shape; null for a deck, which has none.
+    - `fault`: why the row cannot be read, or null.
+    """
+
+    rows: pl.DataFrame
+    unit: str
+    progress: float  # the share of the file that has been read
+
+
+class _Layout(NamedTuple):
+    deck: Deck | None = None
+    board: str | None = None
+    game: str | None = None
+    fault: str | None = None
+    notes: Sequence[str] = ()
+
+
+_Parser: TypeAlias = Callable[[int], _Layout]  # of the text with this index
+
+
+def read_boards(path: Path, game: Game | None = None) -> Iterator[BoardBatch]:
+    """With no `game`, a board is a fresh layout of any game, or else has FreeCell's columns.
+
+    A bad row is given with its fault. Only a fault of the whole file raises an InputError.
+    """
+    reader, splitter = _Reader(game), Splitter()
+    count, rows = 0, None
+    for rows in read_rows(path, _WANTED):
+        if LINES in rows.fields:
+            frame = reader.texts(splitter.split(rows.fields[LINES]), rows.unit)
+        else:
+            frame = reader.table(rows)
+        if frame.height:
+            count += frame.height
+            yield BoardBatch(frame, rows.unit, rows.progress)
+    if rows and (last := splitter.finish()):
+        yield BoardBatch(reader.texts(last, rows.unit), rows.unit, 1.0)
+    elif not count:
+        raise InputError(f"{source_name(path)} holds no boards, and no {_WANTED.description}")
+    reader.log_notes()
+
+
+class _Reader:
+    def __init__(self, game: Game | None) -> None:
+        self._game = game
+        self._templates: dict[tuple[str, bytes], tuple[Template, str | None]] = {}
+        self._notes: list[str] = []
+
+    def texts(self, boards: list[BoardText], unit: str) -> pl.DataFrame:
+        texts = ["\n".join(board.lines) for board in boards]
+        places = [board.place for board in boards]
+        titles = [board.title for board in boards]
+
+        def parse(index: int) -> _Layout:
+            return self._parsed(texts[index], first_line=places[index])
+
+        layouts = self._layouts("text", texts, parse)
+        return self._frame(unit, list(zip(places, titles, layouts, strict=True)))
+
+    def table(self, rows: Rows) -> pl.DataFrame:
+        """A row's layout comes from the first of its sources that holds anything."""
+        layouts: list[_Layout | None] = [None] * len(rows.places)
+        for source, texts, parse in self._sources(rows.fields):
+            left = [at for at, text in enumerate(texts) if layouts[at] is None and text.strip()]
+            given = [texts[at] for at in left]
+            found = self._layouts(source, given, lambda index: parse(given[index]))  # noqa: B023
+            for at, layout in zip(left, found, strict=True):
+                layouts[at] = layout
+        ids = [""] * len(layouts)
+        for name in reversed(_ID_FIELDS):
+            if name in rows.fields:
+                ids = [new.strip() or old for new, old in zip(rows.fields[name], ids, strict=True)]
+        kept = [
+            (place, name, layout or _Layout(fault=rows.faults.get(place, "it has no layout")))
+            for place, name, layout in zip(rows.places, ids, layouts, strict=True)
+            if layout or name or place in rows.faults
+        ]
+        return self._frame(rows.unit, kept)
+
+    def log_notes(self) -> None:
+        more = ["further boards were read with such guesses"] * (len(self._notes) > _MOST_NOTES)
+        log_notes(self._notes[:_MOST_NOTES] + more)
+
+    def _sources(
+        self, fields: dict[str, list[str]]
+    ) -> Iterator[tuple[str, list[str], Callable[[str], _Layout]]]:
+        for name in ("board", ENTRIES):
+            if name in fields:
+                yield name, fields[name], self._parsed_field
+        if "deck" in fields:
+            yield "deck", fields["deck"], _parsed_deck
+        headers = [name for name in _HEADER_FIELDS if name in fields]
+        labels = [_HEADER_FIELDS[name] for name in headers]
+        if names := [name for name in _COLUMN_FIELDS if name in fields]:
+            texts = _joined(fields, headers + names, labels + [":"] * len(names))
+            yield "columns", texts, partial(self._parsed_columns, headers + names)
+        if _PILES in fields:
+            piles = [re.sub(r"\]\s*,", "\n:", text) for text in fields[_PILES]]
+            texts = _joined(fields | {_PILES: piles}, [*headers, _PILES], [*labels, ":"])
+            yield _PILES, texts, self._parsed_field
+
+    def _layouts(self, source: str, texts: list[str], parse: _Parser) -> list[_Layout]:
+        plain = plain_bytes(texts)
+        alike = defaultdict(list)
+        for index, outline in enumerate(outlines(plain)):
+            alike[outline].append(index)
+        if len(self._templates) > _MOST_TEMPLATES:
+            self._templates.clear()
+        layouts: dict[int, _Layout] = {}
+        for outline, indices in alike.items():
+            for index in indices:
+                if (source, outline) in self._templates:
+                    break
+                layouts[index] = layout = parse(index)
+                if layout.deck and (template := Template.learn(plain[index], layout.deck)):
+                    self._templates[source, outline] = template, layout.game
+            if left := [index for index in indices if index not in layouts]:
+                template, game = self._templates[source, outline]
+                decks = template.decks([plain[index] for index in left])
+                for index, deck in zip(left, decks, strict=True):
+                    layouts[index] = _Layout(deck, None, game) if deck else parse(index)
+        return [layouts[index] for index in range(len(texts))]
+
+    def _parsed(
+        self, text: str, orientation: Orientation | None = None, first_line: int = 1
+    ) -> _Layout:
+        try:
+            return self._layout(interpret(text, self._game, None, orientation, first_line))
+        except InputError as error:
+            return _Layout(fault=str(error))
+
+    def _parsed_field(self, text: str) -> _Layout:
+        layout = self._parsed(text)
+        return layout._replace(fault=layout.fault and re.sub(r"\bline", "its line", layout.fault))
+
+    def _parsed_columns(self, names: list[str], text: str) -> _Layout:
+        # A table for several games has more columns than some of its boards.
+        width = sum(name in _COLUMN_FIELDS for name in names)
+        if width > (self._game or Game.FREECELL).rules.columns:
+            text = re.sub(r"(?:\n: *)+$", "", text)
+        layout = self._parsed(text, Orientation.COLUMNS)
+
+        def field_name(line: re.Match[str]) -> str:
+            return names[int(line[1]) - 1].replace("column", "column_")
+
+        fault = layout.fault and re.sub(r"^lines \d+ to \d+: ", "", layout.fault)
+        return layout._replace(fault=fault and re.sub(r"\bline (\d+)", field_name, fault))
+
+    def _layout(self, reading: Reading) -> _Layout:
+        position = reading.position
+        if reading.is_deck:
+            rules = (self._game or Game.FREECELL).rules
+            return _Layout(deck_of(position, rules), notes=reading.notes)
+        for game in dealt_by(position):
+            if self._game is None or same_shape(game, self._game):
+                return _Layout(deck_of(position, game.rules), game=game.value, notes=reading.notes)
+        width = len(position.columns)
+        game = self._game or next(game for game in Game if game.rules.columns == width)
+        board = write_board(position, BoardFormat.COLUMNS, game)
+        return _Layout(board=board, game=game.value, notes=reading.notes)
+
+    def _frame(self, unit: str, rows: list[tuple[int, str, _Layout]]) -> pl.DataFrame:
+        for place, _, layout in rows:
+            if layout.notes and len(self._notes) <= _MOST_NOTES:
+                self._notes += [f"{unit} {place} and any like it: {note}" for note in layout.notes]
+        columns = {
+            "place": [place for place, _, _ in rows],
+            "id": [name or None for _, name, _ in rows],
+            "deck": [layout.deck for _, _, layout in rows],
+            "board": [layout.board for _, _, layout in rows],
+            "game": [layout.game for _, _, layout in rows],
+            "fault": [layout.fault for _, _, layout in rows],
+        }
+        return pl.DataFrame(columns, _SCHEMA)
+
+
+def _parsed_deck(text: str) -> _Layout:
+    try:
+        return _Layout(parse_deck(text))
+    except InputError as error:
+        return _Layout(fault=str(error))
+
+
+def _joined(fields: dict[str, list[str]], names: list[str], labels: list[str]) -> list[str]:
+    """Each row as a board with a line for each field; "" where they are all empty."""
+    table = pl.DataFrame({name: fields[name] for name in names}, dict.fromkeys(names, pl.String))
+    lines = []
+    for name, label in zip(names, labels, strict=True):
+        value = pl.col(name).str.strip_chars()
+        value = value if name == _PILES else value.str.replace_all(r"[\r\n]+", " ")
+        line = f"{label} " + value
+        lines.append(
+            line if label == ":" else pl.when(value != "").then(line).otherwise(pl.lit("#"))
+        )
+    is_given = pl.any_horizontal(pl.all().str.strip_chars() != "")
+    board = pl.when(is_given).then(pl.concat_str(lines, separator="\n")).otherwise(pl.lit(""))
+    return table.select(board).to_series().to_list()
