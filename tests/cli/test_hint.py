@@ -2,6 +2,7 @@ import json
 
 from tests.batch.command import assert_refused, deals
 from tests.cli.piping import deals_reading, errors_into_closed_pipe
+from toolkit.cli import hint_command
 
 
 def test_text_gives_the_verdict_the_reason_and_the_moves():
@@ -36,4 +37,13 @@ def test_bad_moves_so_far():
 
 def test_a_closed_pipe_ends_quietly():
     deals("hint", 1)  # compiles first, if need be
-    assert errors_into_closed_pipe("hint", 1) == ""
+    errors = errors_into_closed_pipe("hint", 1).splitlines()
+    assert [line for line in errors if "taking long" not in line] == []
+
+
+def test_a_slow_hint_says_so_and_gives_the_same_answer(monkeypatch):
+    plain = deals("hint", 1)
+    monkeypatch.setattr(hint_command, "_PATIENT_SECONDS", 0)
+    slow = deals("hint", 1)
+    assert slow.stdout == plain.stdout
+    assert "taking long" in slow.stderr

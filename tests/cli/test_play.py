@@ -102,3 +102,25 @@ def test_wrong_usage(words, cause):
 
 def test_a_closed_pipe_ends_quietly():
     assert errors_into_closed_pipe("play", 1) == ""
+
+
+def test_one_card_enters_an_empty_column_and_the_run_is_offered():
+    output = play(["27"], 10913, "--after", "26 76 72 72 5a")
+    assert "To move 3 cards instead, undo and enter 27v3." in output
+    assert "Moves: 26 76 72 72 5a 27v1\n" in output
+
+
+@pytest.mark.parametrize("start", [["pysolfc:100000"], [1, "--game", "seahaven", "--cells", 3]])
+def test_other_games_and_numberings_resume(start):
+    output = play(["8"], *start)
+    command = shlex.split(output.splitlines()[-1].removeprefix("To resume: deals play"))
+    assert "--after" in command
+    assert last_board(play([], *command)) == last_board(output)
+
+
+def test_the_help_follows_the_rules():
+    output = play(["help", "10"], 1, "--game", "seahaven")
+    assert "columns are 1 to 10" in output
+    assert "only a king" in output
+    assert "back from home" not in output
+    assert "from column 10" in output

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -10,10 +11,12 @@ from toolkit.formats.move_text import parse_moves
 from toolkit.formats.readings import follow, verify_solution
 from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.numbering import layout
+from toolkit.game.rules import GameState
 from toolkit.game.solutions import replay
 from toolkit.game.turns import take_turn
 from toolkit.results import Effort
 
+FAMILY = [Game.EIGHT_OFF, Game.SEAHAVEN, Game.FORECELL, Game.BAKERS_10COL]
 TWO_SPADES_LEFT = "Foundations: H-K C-K D-K S-J\n: QS KS\n"
 
 
@@ -43,19 +46,28 @@ def test_a_board_in_mid_game_at_every_effort(game, effort):
     assert replay(position, game, row["solution"]).is_won
 
 
-@pytest.mark.parametrize("deal", [1, 46, 66])
-@pytest.mark.parametrize("game", DEFAULT_GAMES)
-def test_standard_is_what_a_player_with_auto_home_enters(game, deal):
-    position = take_turn(layout(deal), game, None, 0).position
-    for move in parse_moves(deals("solve", deal, "--game", game, "--format", "standard").stdout):
-        position = take_turn(position, game, move, 0).position
-    assert position.is_won
+@pytest.mark.parametrize("game", [*DEFAULT_GAMES, *FAMILY])
+def test_standard_wins_for_a_reader_who_takes_the_longest_run(game):
+    written = []
+    for deal in range(1, 13):
+        ran = deals("solve", deal, "--game", game, "--format", "standard")
+        position = take_turn(layout(deal, None, game), game, None).position
+        for move in parse_moves(ran.stdout):
+            longest = max(GameState(position, game).sizes(move), default=None)
+            position = take_turn(position, game, replace(move, size=move.size or longest)).position
+        assert position.is_won or "unsolvable" in ran.stderr
+        written += ran.stdout.split()
+    assert written
+    assert game not in DEFAULT_GAMES or any(move.endswith("v1") for move in written)
 
 
+@pytest.mark.parametrize("game", [Game.FREECELL, *FAMILY])
 @pytest.mark.parametrize("output_format", ["text", "standard", "fc-solve"])
-def test_verify_reads_what_it_writes(output_format):
-    output = deals("solve", 617, "--effort", "quick", "--format", output_format).stdout
-    assert verify_solution(layout(617), Game.FREECELL, output)
+def test_verify_reads_what_it_writes(output_format, game):
+    output = deals(
+        "solve", 3, "--game", game, "--effort", "quick", "--format", output_format
+    ).stdout
+    assert verify_solution(3, game, output)
 
 
 def test_fc_solves_text():

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.game.positions import FC_SOLVE_DEAL_4, cards, endgame, sketch
+from tests.game.positions import FC_SOLVE_DEAL_4, FC_SOLVE_FAMILY, cards, endgame, sketch
+from toolkit.errors import InputError
 from toolkit.formats.readings import UnfinishedError, follow, verify_solution
 from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.moves import IllegalMoveError
@@ -58,11 +59,59 @@ def test_a_list_that_writes_every_move_is_taken_literally():
     assert verify_solution(start, Game.BAKERS, "1a") == 1
 
 
-def test_such_a_list_moves_one_card_where_one_will_do():
+def test_a_bare_move_into_an_empty_column_is_followed_in_every_reading():
     start = endgame("TS KS QS JS", "9S 8S 7S 6S")
+    assert verify_solution(start, Game.BAKERS, "2h 2h 2h 2h 13") == 5
+    assert verify_solution(start, Game.BAKERS, "2h 2h 2h 2h 13 1a 1b") == 7
     with pytest.raises(UnfinishedError, match="4 cards left"):
-        verify_solution(start, Game.BAKERS, "2h 2h 2h 2h 13")
-    assert verify_solution(start, Game.BAKERS, "2h 2h 2h 2h 13 1h 3h") == 7
+        verify_solution(start, Game.BAKERS, "2h 2h 2h 2h 13v1")
+
+
+def test_moves_so_far_take_one_card_and_name_the_other_reading(caplog):
+    moves = "26 76 72 72 5a 27"
+    assert str(follow(layout(10913), Game.FREECELL, moves)[-1].steps[0].move) == "27v1"
+    assert caplog.messages == [
+        "Note: step 6 (27) is read as 27v1, which moves 1 card. For 3 cards, write 27v3."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("moves", "column"),
+    [("13 1a 2b 14", "7C"), ("13 12", "8H 7C"), ("13v1", "7C"), ("13v2", "8H 7C")],
+)
+def test_moves_so_far_that_read_in_one_way_need_no_note(caplog, moves, column):
+    start = sketch("4D 8H 7C", "5S")
+    assert follow(start, Game.FREECELL, moves)[1].position.columns[2] == cards(column)
+    assert not caplog.messages
+
+
+def test_auto_home_may_wait_for_the_first_move():
+    start = endgame("QS KS KH", "JS")
+    assert verify_solution(start, Game.FREECELL, "2a 1b") == 2
+
+
+def test_a_long_solution_keeps_its_readings():
+    """The runs come after thousands of moves that change nothing."""
+    moves = re.sub("v.", "", FC_SOLVE_DEAL_4[Game.FREECELL]).replace(
+        "3a", "3a" + " ab ba" * 6000, 1
+    )
+    assert verify_solution(layout(4), Game.FREECELL, moves) > 12_000
+
+
+@pytest.mark.parametrize(("game", "deal"), FC_SOLVE_FAMILY)
+def test_fc_solves_solutions_of_the_family(game, deal):
+    solution = FC_SOLVE_FAMILY[game, deal]
+    for text in solution, re.sub("v.", "", solution):
+        assert verify_solution(deal, game, text, auto_home=False) == len(solution.split())
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("start", None), ("game", 1), ("solution", b"6a"), ("cells", -1), ("auto_home", "no")],
+)
+def test_a_wrong_argument_is_named(name, value):
+    with pytest.raises(InputError, match=f"^{name}: "):
+        verify_solution(**{"start": 1, "game": "FreeCell", "solution": "6a", name: value})
 
 
 def test_a_solution_holds_only_for_its_game():

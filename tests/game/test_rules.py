@@ -3,7 +3,7 @@ import pytest
 from tests.game.positions import cards, sketch
 from toolkit.formats.move_text import parse_moves
 from toolkit.game.cards import DIAMONDS, card_names
-from toolkit.game.games import DEFAULT_GAMES
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.moves import IllegalMoveError
 from toolkit.game.numbering import layout
 from toolkit.game.rules import GameState, builds_on
@@ -150,7 +150,7 @@ def test_auto_home_leaves_a_card_that_has_just_come_back():
         ("7S", (0, 6, 6, 6), {FREECELL, BAKERS}),
     ],
 )
-def test_auto_home_takes_only_safe_cards(card, home, games):
+def test_auto_home_takes_only_cards_that_no_other_needs(card, home, games):
     for position in sketch(card, home=home), sketch(cells=card, home=home):
         assert {game for game in DEFAULT_GAMES if GameState(position, game).auto_home()} == games
 
@@ -178,3 +178,24 @@ def test_legal_moves():
     moves = {str(each) for each in GameState(position, FREECELL).legal_moves()}
     from_each_column = {source + target for source in "1234567" for target in "8b"}
     assert moves == from_each_column | {"12", "18v2", "ah", "a8"}
+
+
+def test_only_a_king_or_its_run_enters_an_empty_column():
+    table = GameState(sketch("5D KS QH JC", "9S 8H", cells="- - 4C 4D"), Game.FORECELL)
+    with pytest.raises(IllegalMoveError, match="only a king may"):
+        table.play(move("23"))
+    with pytest.raises(IllegalMoveError, match="only a king may"):
+        table.play(move("13v1"))
+    assert table.play(move("13")).cards == cards("KS QH JC")
+
+
+def test_empty_columns_carry_no_run_where_only_kings_enter():
+    table = GameState(sketch("5D KS QH JC", cells="- 4H 4C 4D"), Game.FORECELL)
+    with pytest.raises(IllegalMoveError, match="with 1 empty cell only 2 can move"):
+        table.play(move("13"))
+
+
+def test_cards_come_back_only_in_the_games_named_for_baker():
+    position = sketch("6S", home=(0, 0, 0, 5))
+    allowing = {game for game in Game if GameState(position, game).allows(move("h1"))}
+    assert allowing == {game for game in Game if game.startswith("bakers")}

@@ -1,6 +1,9 @@
 """`hint`."""
 
 import json
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 
 import click
@@ -20,6 +23,8 @@ from toolkit.game.games import Game
 from toolkit.game.moves import IllegalMoveError
 from toolkit.results import Effort, Limits, Status
 
+_PATIENT_SECONDS = 3.0
+_TAKING_LONG = "This hint is taking long, and the search goes on. Ctrl-C stops it."
 _HEADLINES = {
     Status.SOLVED: "The game can be won.",
     Status.UNSOLVABLE: "The game cannot be won.",
@@ -52,7 +57,8 @@ def hint(
 ) -> None:
     """Tell whether a game can still be won, what to play next, and why.
 
-    In a lost game, it names the move of --after that lost it.
+    In a lost game, it names the move of --after that lost it. --max-states bounds all the
+    searches of the hint together.
 
     \b
     Examples:
@@ -60,20 +66,32 @@ def hint(
       deals hint 1 --after "6a 6b"
       deals hint --board stuck.txt --game bakers --format json
     """
-    position = start.position()
+    position = start.position(game)
     limits = Limits(max_states, max_memory)
     try:
-        advice = hints.hint(position, game, after=after, effort=effort, limits=limits)
+        with saying_if_slow():
+            advice = hints.hint(position, game, after=after, effort=effort, limits=limits)
     except IllegalMoveError as error:
         raise InputError(f"--after: {error}") from None
     if output_format == "json":
-        record = {"game": game, "cells": len(position.cells), "deal": start.deal} | asdict(advice)
+        record = {"game": game, "cells": len(position.cells), "deal": start.number(game)}
+        record |= asdict(advice)
         del record["steps"]
         click.echo(json.dumps(record))
         return
     echo_hint(advice)
     if advice.moves:
         click.echo(f"Moves: {advice.moves}")
+
+
+@contextmanager
+def saying_if_slow() -> Iterator[None]:
+    timer = threading.Timer(_PATIENT_SECONDS, click.echo, [_TAKING_LONG], {"err": True})
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def echo_hint(advice: hints.Hint) -> None:

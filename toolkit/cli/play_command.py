@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import click
 
-from toolkit.cli.hint_command import echo_hint
+from toolkit.cli.hint_command import echo_hint, saying_if_slow
 from toolkit.cli.options import TAKES_DEALS, game_option
 from toolkit.cli.start import Start, after_option, echo_board, takes_start
 from toolkit.errors import DealsError, InputError
 from toolkit.formats.describing import describe_auto_home, describe_step
 from toolkit.formats.move_text import parse_moves
 from toolkit.formats.typed_text import STANDARD_INPUT
-from toolkit.game.games import Game
+from toolkit.game.games import Game, Rules
 from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, IllegalMoveError
 from toolkit.game.turns import Turn
 from toolkit.hints import hint_after
@@ -22,14 +22,6 @@ from toolkit.hints.reasons import no_move_left
 from toolkit.playing import Play
 from toolkit.results import Effort, Limits, Tier
 from toolkit.wording import counted, quoted
-
-_HELP = """\
-Enter a source and a destination: columns are 1 to 8, cells are letters, home is h.
-  3a  a5  27  6h   one or more moves; a run moves whole onto a card
-  27v3             three cards into an empty column (27 moves one)
-  3   a            tap a card: it goes home, onto a column, or into a cell
-  h3  hs3          in Baker's Game, a card back from home (s names spades)
-  undo (u)  restart (r)  hint (?)  moves  help  quit (q)"""
 
 
 @click.command(context_settings=TAKES_DEALS)
@@ -53,7 +45,7 @@ def play(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -
     """
     start = _choose_start(start, game, tier, daily, after)
     try:
-        state = Play(start.position(), game, after)
+        state = Play(start.position(game), game, after)
     except IllegalMoveError as error:
         raise InputError(f"--after: {error}") from None
     click.echo(f"{start.title(game, state.start)}. Enter a move such as 3a, or help.")
@@ -69,11 +61,11 @@ def play(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -
 
 
 def _choose_start(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -> Start:
-    if sum(map(bool, (start.deal, start.board, tier, daily))) > 1:
-        raise click.UsageError("give only one of DEAL, --board, --tier and --daily")
+    if sum(map(bool, (start.is_given, tier, daily))) > 1:
+        raise click.UsageError("give only one of DEAL, --board, --id, --tier and --daily")
     if start.board == STANDARD_INPUT:
         raise click.UsageError("play reads its moves from standard input: give --board a file")
-    if start.deal or start.board:
+    if start.is_given:
         return start
     if after and not daily:
         raise click.UsageError("--after needs the deal or the board that the moves belong to")
@@ -81,7 +73,7 @@ def _choose_start(start: Start, game: Game, tier: Tier | None, daily: bool, afte
 
     if daily:
         return replace(start, deal=daily_deal(today(), game))
-    return replace(start, deal=random_deal(tier or Tier.MEDIUM, game, start.deal_cells))
+    return replace(start, deal=random_deal(tier or Tier.MEDIUM, game, start.cells_in(game)))
 
 
 def _lines(state: Play) -> Iterator[str]:
@@ -100,9 +92,11 @@ def _obey(state: Play, line: str) -> None:
     try:
         match line:
             case "help" | "h":
-                click.echo(_HELP)
+                click.echo(_help(state.game.rules))
             case "hint" | "?":
-                echo_hint(hint_after(state.turns, state.game, Effort.SHORT, Limits()))
+                with saying_if_slow():
+                    advice = hint_after(state.turns, state.game, Effort.SHORT, Limits())
+                echo_hint(advice)
             case "moves":
                 click.echo(f"Moves: {state.moves()}")
             case "undo" | "u":
@@ -121,16 +115,35 @@ def _obey(state: Play, line: str) -> None:
         _echo_state(state)
 
 
+def _help(rules: Rules) -> str:
+    lines = [
+        f"Enter a source and a destination: columns are 1 to {rules.columns}, cells are letters, "
+        "home is h.",
+        "  3a  a4  24  1h   one or more moves; a run moves whole onto a card",
+        "  24               only a king, with its run, enters an empty column"
+        if rules.kings_only
+        else "  24v3             three cards into an empty column (24 moves one)",
+        "  3   a            tap a card: it goes home, onto a column, or into a cell",
+    ]
+    if rules.cards_come_back:
+        lines.append("  h3  hs3          a card back from home (s names spades)")
+    return "\n".join([*lines, "  undo (u)  restart (r)  hint (?)  moves  help  quit (q)"])
+
+
 def _make_moves(state: Play, line: str) -> None:
     try:
-        moves = parse_moves(line)
+        moves = parse_moves(line, state.position)
     except InputError:
         raise InputError(f"{quoted(line)} is not a move or a command: enter help") from None
     for move in moves:
         if state.position.is_won:
             return
+        sizes = state.table.sizes(move) if move.size is None else None
         if turn := state.move(move):
             _echo_turn(turn)
+            if sizes:
+                run = replace(move, size=sizes[-1])
+                click.echo(f"To move {run.size} cards instead, undo and enter {run}.")
         else:
             click.echo(f"Auto-home has played {move} already.")
 
@@ -161,13 +174,7 @@ def _echo_farewell(start: Start, state: Play) -> None:
         click.echo(f"Moves: {moves}")
     if state.position.is_won:
         return
-    command = [
-        "deals",
-        "play",
-        *(["--board", str(start.board)] if start.board else [str(start.deal)]),
-    ]
-    command += ["--orientation", start.orientation] if start.orientation else []
+    command = ["deals", "play", *start.words]
     command += ["--game", state.game] if state.game is not Game.FREECELL else []
-    command += ["--cells", str(start.cells)] if start.cells is not None else []
     command += ["--after", moves] if moves else []
     click.echo(f"To resume: {shlex.join(command)}")

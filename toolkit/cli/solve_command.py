@@ -53,11 +53,11 @@ def solve(
       deals solve 617 --game bakers --effort optimal
       deals solve --board stuck.txt --format standard
     """
-    position = start.position()
+    position = start.position(game)
     from toolkit import solving
 
     result = solving.solve(position, game, effort=effort, limits=Limits(max_states, max_memory))
-    result = replace(result, deal=start.deal)
+    result = replace(result, deal=start.number(game))
     verdict = f"{start.title(game, position)} {_verdict(result)}"
     steps = player_steps(position, game, result.solution or "")
     if output_format == "json":

@@ -1,16 +1,25 @@
 """`verify`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from toolkit.cli.options import CELLS, GAME, TAKES_DEALS, jobs_option, store_option
-from toolkit.cli.start import INPUT_FILE, Start, board_option, deal_argument, orientation_option
+from toolkit.cli.start import (
+    INPUT_FILE,
+    Start,
+    board_option,
+    deal_argument,
+    id_option,
+    orientation_option,
+)
 from toolkit.cli.store_commands import verify_store
 from toolkit.formats.boards import Orientation
 from toolkit.formats.readings import verify_solution
-from toolkit.formats.typed_text import STANDARD_INPUT, read_text
+from toolkit.formats.typed_text import MAX_MOVES_BYTES, STANDARD_INPUT, read_text
 from toolkit.game.games import Game
+from toolkit.game.numbering import PysolfcDeal
 from toolkit.wording import counted
 
 
@@ -18,6 +27,7 @@ from toolkit.wording import counted
 @deal_argument
 @board_option
 @orientation_option
+@id_option
 @click.option(
     "--solution",
     type=INPUT_FILE,
@@ -35,20 +45,21 @@ from toolkit.wording import counted
     type=GAME,
     metavar="GAME",
     multiple=True,
-    help="freecell or bakers.  [default: freecell; for a store, all that it holds]",
+    help="See `deals games`.  [default: freecell; for a store, all that it holds]",
 )
 @click.option(
     "--cells",
     type=CELLS,
     multiple=True,
-    help="Free cells.  [default: 4; for a store, all that it holds]",
+    help="Free cells.  [default: the game's own; for a store, all that it holds]",
 )
 @jobs_option
 @store_option
 def verify(
-    deal: int | None,
+    deal: int | PysolfcDeal | None,
     board: Path | None,
     orientation: Orientation | None,
+    board_id: str | None,
     solution: Path | None,
     auto_home: bool,
     games: tuple[Game, ...],
@@ -66,7 +77,8 @@ def verify(
       deals solve 617 --format standard | deals verify 617 --solution -
       deals verify --game bakers
     """
-    if deal is None and board is None and solution is None:
+    start = Start.of(deal, board=board, orientation=orientation, id=board_id, store=store)
+    if not start.is_given and solution is None:
         verify_store(store, games, cells, jobs)
         return
     if solution is None:
@@ -76,7 +88,7 @@ def verify(
     if board == solution == STANDARD_INPUT:
         raise click.UsageError("--board and --solution cannot both be standard input")
     game = games[0] if games else Game.FREECELL
-    start = Start(deal, board, cells[0] if cells else None, orientation)
-    position = start.position()
-    moves = verify_solution(position, game, read_text(solution), auto_home=auto_home)
+    position = replace(start, cells=cells[0] if cells else None).position(game)
+    text = read_text(solution, MAX_MOVES_BYTES)
+    moves = verify_solution(position, game, text, auto_home=auto_home)
     click.echo(f"Valid: {start.title(game, position)} is won in {counted(moves, 'move')}.")

@@ -44,9 +44,10 @@ def numbered_steps(steps: Iterable[Step]) -> list[str]:
         else:
             turns.append((step, []))
     lines = [f"At the start, {describe_auto_home(opening)}."] if opening else []
+    width = max([len("27v3"), *(len(str(step.move)) for step, _ in turns)])
     for number, (step, automatic) in enumerate(turns, 1):
         then = f"; {describe_auto_home(automatic)}" if automatic else ""
-        lines.append(f"{number:3}. {step.move!s:4}  {describe_step(step)}{then}")
+        lines.append(f"{number:3}. {step.move!s:{width}}  {describe_step(step)}{then}")
     return lines
 
 

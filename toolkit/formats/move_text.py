@@ -1,15 +1,14 @@
 """Reading standard notation as people and fc-solve write it."""
 
 import re
+from functools import cache
 
 from toolkit.errors import InputError
-from toolkit.formats.typed_text import COMMENT, plain_lines
+from toolkit.formats.typed_text import COMMENT, MAX_MOVES_BYTES, plain_lines
+from toolkit.game.games import MAX_CELLS, MAX_COLUMNS, Rules
 from toolkit.game.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
+from toolkit.game.position import Position
 from toolkit.wording import quoted
-
-_PLACE = f"[1-8{CELL_NAMES}{HOME}]"
-_MOVE = re.compile(f"({HOME}[cdhs](?=[1-8])|{_PLACE})({_PLACE})(?:v([1-9a-f]))?")
-_MOVES = re.compile(f"(?:{_MOVE.pattern})++")
 
 _LABEL = re.compile(r"^\W*(?:solution|moves?)\b[a-z ]*:")
 _STEP_NUMBER = re.compile(r"(?<!\S)\d+[.):](?=\s+\S|\S\S)")
@@ -18,35 +17,79 @@ _ARROW = re.compile(r"(?<=\w) ?(?:-?>|→|-| to ) ?(?=\w)")
 _WORD_OR_NUMBER = re.compile(r"[^\W\d]{3}|^\d{3}")
 _TOKEN = re.compile(r"""[^\s,;|/.()\[\]"'`-]+""")
 
-_FC_SOLVE_PLACE = r"(?:stack ([0-7])|freecell ([0-7])|the foundations)"
-_FC_SOLVE_MOVE = re.compile(
-    rf"\s*move (?:a card|(\d\d?) cards) from {_FC_SOLVE_PLACE} to {_FC_SOLVE_PLACE}\s*"
+_FC_SOLVE_PLACE = r"(?:stack ([0-9])|freecell ([0-7])|the foundations)"
+_FC_SOLVE_SENTENCE = re.compile(
+    rf"move (?:a card|([1-9]\d?) cards) from {_FC_SOLVE_PLACE} to {_FC_SOLVE_PLACE}"
 )
+_FC_SOLVE_SENTENCE_START = re.compile(r"move (?:a card|\d+ cards) from (?:stack|freecell) ")
+_FC_SOLVE_FOUNDATIONS = re.compile(r"h-\w+ c-\w+ d-\w+ s-\w+$")  # in each position that it prints
+_FC_SOLVE_EIGHTH_CELL = "k"
+_FOUNDATIONS = "f"
 
 
-def parse_moves(text: str) -> list[Move]:
+class _Notation:
+    """The moves that can be written on a table with so many columns and cells."""
+
+    def __init__(self, columns: int, cells: int) -> None:
+        # With fewer columns, 110 above the moves is a deal's number.
+        self.columns = COLUMN_NAMES[: max(columns, Rules().columns)]
+        column = f"(?:{'|'.join(self.columns)})(?!0)"
+        place = f"{column}|[{CELL_NAMES}{_FC_SOLVE_EIGHTH_CELL}{HOME}]"
+        self._move = re.compile(f"({HOME}[cdhs](?={column})|{place})({place})(?:v([1-9a-f]))?")
+        self.are_moves = re.compile(f"(?:{self._move.pattern})++").fullmatch
+        self._sources = {_FC_SOLVE_EIGHTH_CELL: CELL_NAMES[-1]}
+        has_such_a_cell = _FOUNDATIONS in CELL_NAMES[:cells]
+        self._targets = self._sources | ({} if has_such_a_cell else {_FOUNDATIONS: HOME})
+
+    def moves(self, token: str) -> list[Move]:
+        return [
+            _move(self._sources.get(source, source), self._targets.get(target, target), size)
+            for source, target, size in self._move.findall(token)
+        ]
+
+
+def parse_moves(text: str, table: Position | None = None) -> list[Move]:
     """The moves of a text, in any case and spacing; lines of prose around them are left out.
 
-    Raises InputError, naming the line, for anything else.
+    `table` tells which columns and cells there are; without it, all may be. Raises InputError,
+    naming the line, for anything else.
     """
-    lines = [COMMENT.sub("", line).lower() for line in plain_lines(text)]
-    if spelled_out := [match for line in lines if (match := _FC_SOLVE_MOVE.fullmatch(line))]:
-        return list(map(_fc_solve_move, spelled_out))
-    numbered = [
-        (number, tokens) for number, line in enumerate(lines, 1) if (tokens := _tokens(line))
-    ]
-    listing = [index for index, (_, tokens) in enumerate(numbered) if not _is_prose(tokens)]
-    if numbered and not listing:
-        raise _not_a_move(lines[numbered[0][0] - 1].strip(), "")
-    listed = _without_counter(numbered[listing[0] : listing[-1] + 1] if listing else [])
+    shape = (len(table.columns), len(table.cells)) if table else (MAX_COLUMNS, MAX_CELLS)
+    notation = _Notation(*shape)
+    lines = [COMMENT.sub("", line).lower().strip() for line in plain_lines(text, MAX_MOVES_BYTES)]
+    if sentences := [line for line in lines if _FC_SOLVE_SENTENCE_START.match(line)]:
+        return list(map(_fc_solve_move, sentences))
     moves = []
-    for number, tokens in listed:
+    for number, tokens in _listed(_without_positions(lines), notation):
         for token in tokens:
-            if not _MOVES.fullmatch(token):
+            if not notation.are_moves(token):
                 raise _not_a_move(token, f"line {number}: " if len(lines) > 1 else "")
-            for source, target, size in _MOVE.findall(token):
-                moves.append(Move(source, target, int(size, 16) if size else None))
+            moves += notation.moves(token)
     return moves
+
+
+@cache
+def _move(source: str, target: str, size: str) -> Move:
+    return Move(source, target, int(size, 16) if size else None)
+
+
+def _without_positions(lines: list[str]) -> list[str]:
+    """Under `-sam -sn`, fc-solve prints a position after each line such as "Move: 3a"."""
+    labelled = [line if line.startswith("move:") else "" for line in lines]
+    return labelled if any(labelled) and any(map(_FC_SOLVE_FOUNDATIONS.search, lines)) else lines
+
+
+def _listed(lines: list[str], notation: _Notation) -> list[tuple[int, list[str]]]:
+    """The number and the tokens of each line, from the first that lists moves to the last."""
+    numbered = [
+        (number, tokens)
+        for number, line in enumerate(lines, 1)
+        if line and (tokens := _tokens(line, notation))
+    ]
+    listing = [at for at, (_, tokens) in enumerate(numbered) if not _is_prose(tokens, notation)]
+    if numbered and not listing:
+        raise _not_a_move(lines[numbered[0][0] - 1], "")
+    return _without_counter(numbered[listing[0] : listing[-1] + 1] if listing else [])
 
 
 def _not_a_move(text: str, where: str) -> InputError:
@@ -64,27 +107,29 @@ def _without_counter(lines: list[tuple[int, list[str]]]) -> list[tuple[int, list
     return lines
 
 
-def _tokens(line: str) -> list[str]:
+def _tokens(line: str, notation: _Notation) -> list[str]:
     line = " ".join(line.split())
     if described := _DESCRIBED_STEP.match(line):
         return [described[1]]
     if not any(map(str.isalnum, line)):
         return []
     tokens = _TOKEN.findall(_ARROW.sub("", _STEP_NUMBER.sub(" ", _LABEL.sub("", line))))
-    spaced_out = tokens and all(len(token) == 1 for token in tokens)
+    spaced_out = tokens and all(len(token) == 1 or token in notation.columns for token in tokens)
     return ["".join(tokens)] if spaced_out else re.sub(r" (?=v\w\b)", "", " ".join(tokens)).split()
 
 
-def _is_prose(tokens: list[str]) -> bool:
-    others = [token for token in tokens if not _MOVES.fullmatch(token)]
+def _is_prose(tokens: list[str], notation: _Notation) -> bool:
+    others = [token for token in tokens if not notation.are_moves(token)]
     if len(others) * 2 < len(tokens):
         return False
     # A line that starts with a move is a list with a slip in it, unless that move is a word too.
-    starts_with_move = _MOVES.fullmatch(tokens[0]) and not tokens[0].isalpha()
+    starts_with_move = notation.are_moves(tokens[0]) and not tokens[0].isalpha()
     return not starts_with_move and any(map(_WORD_OR_NUMBER.search, others))
 
 
-def _fc_solve_move(match: re.Match[str]) -> Move:
+def _fc_solve_move(sentence: str) -> Move:
+    if not (match := _FC_SOLVE_SENTENCE.fullmatch(sentence)):
+        raise InputError(f"{quoted(sentence.partition(' from ')[2])} is not a move of fc-solve's")
     size, *places = match.groups()
     source, target = (
         COLUMN_NAMES[int(column)] if column else CELL_NAMES[int(cell)] if cell else HOME

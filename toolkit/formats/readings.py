@@ -1,28 +1,34 @@
 """Following moves that someone else wrote down.
 
-Standard notation leaves two things open: whether safe cards' moves home are written or left to
-auto-home, and how many cards an unmarked move takes into an empty column. So every reading is
+Standard notation leaves two things open: which moves home are written and which are left to
+auto-home, and how many cards a bare move takes into an empty column. So every reading is
 followed at once, and each ends at its first illegal move. A reading holds only legal moves, so
 a win in any of them is a real win.
 """
 
+import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
-from toolkit.errors import DealsError
+from toolkit.arguments import read_game, read_instance, read_start
+from toolkit.errors import DealsError, InputError
 from toolkit.formats.move_text import parse_moves
 from toolkit.game.cards import card_names
 from toolkit.game.games import Game
-from toolkit.game.moves import COLUMN_INDEX, HOME, IllegalMoveError, Move, Place
+from toolkit.game.moves import HOME, IllegalMoveError, Move, Place
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState, Step
-from toolkit.game.solutions import illegal_step
+from toolkit.game.solutions import illegal_step, replay_par
 from toolkit.game.turns import Turn, take_turn
 from toolkit.wording import counted
 
-# Wrong readings end within a few moves. These only bound the work on a contrived list.
-_MAX_READINGS = 32
-_MAX_MOVES_FOLLOWED = 20_000
+# Wrong readings end within a few moves. These only bound the work on a contrived list: once it
+# has used up the spare moves, it is followed in fewer readings.
+_MANY_READINGS = 64
+_FEW_READINGS = 4
+_SPARE_MOVES = 30_000
 # Someone who relies on auto-home does not write so many of its moves by chance.
 _PROOF_OF_HABIT = 4
 
@@ -31,62 +37,84 @@ class UnfinishedError(DealsError):
     """The moves are legal, but they do not win."""
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class _Reading:
-    turn: Turn
-    earlier: "_Reading | None"
-    auto_home: bool
+class _Played(NamedTuple):
+    """The last of a chain of moves, each with the number that it has in the text."""
+
+    number: int
+    move: Move
+    earlier: "_Played | None"
+
+
+class _Reading(NamedTuple):
+    position: Position
+    auto_home: bool  # after each move
+    opening: bool = False  # whether auto-home ran before the first move too
+    played: _Played | None = None
     unwritten: tuple[Place, ...] = ()  # whence auto-home took cards that may yet be written
     writes_home: bool | None = None  # whether the last such cards were written
-    doubts: int = 0  # changes of that habit, and unmarked runs into empty columns
+    spelled_out: int = 0  # moves made by hand that auto-home would make
+    runs: int = 0  # bare moves that took a run into an empty column
+    doubts: int = 0  # unusual or changing habits of auto-home
 
-    def turns(self) -> list[Turn]:
-        turns = []
-        reading: _Reading | None = self
-        while reading:
-            turns.append(reading.turn)
-            reading = reading.earlier
-        return turns[::-1]
-
-    def writes_every_move(self) -> bool:
-        safe_cards = sum(step.automatic for turn in self.turns() for step in turn.steps)
-        return not self.auto_home and safe_cards >= _PROOF_OF_HABIT
+    def moves(self) -> dict[int, Move]:
+        moves, played = [], self.played
+        while played:
+            moves.append((played.number, played.move))
+            played = played.earlier
+        return dict(reversed(moves))
 
     def with_habit(self, writes_home: bool) -> "_Reading":
         changed = self.writes_home not in (None, writes_home)
-        return replace(self, writes_home=writes_home, doubts=self.doubts + changed)
+        return self._replace(writes_home=writes_home, doubts=self.doubts + changed)
 
 
 def follow(start: Position, game: Game, moves: str) -> list[Turn]:
-    """The turns of a game so far, in the plainest reading of its moves.
+    """The turns of a game so far, in the plainest reading of its moves. Where a bare move could
+    as well have taken another number of cards, a warning says so.
 
     Raises InputError for text that is no list of moves, and IllegalMoveError naming the step.
     """
-    reading = _readings(start, game, parse_moves(moves), auto_home=True)[0]
-    *turns, last = reading.turns()
+    readings = _readings(start, game, parse_moves(moves, start), auto_home=True)
+    reading = min(readings, key=lambda reading: reading.runs)
+    _note_rivals(reading, readings, game)
+    turns = [_turn(start, game, None, 0, reading.opening or not reading.played)]
+    for number, move in reading.moves().items():
+        turns.append(_turn(turns[-1].position, game, move, number, reading.auto_home))
     if not reading.auto_home:
-        closing = take_turn(last.position, game, None, last.number)
-        last = Turn(last.number, last.steps + closing.steps, closing.position)
-    return [*turns, last]
+        last = turns.pop()
+        closing = take_turn(last.position, game, None)
+        turns.append(Turn(last.number, last.steps + closing.steps, closing.position))
+    return turns
 
 
-def verify_solution(start: Position, game: Game, solution: str, *, auto_home: bool = True) -> int:
-    """Check that moves in standard notation win, and return how many there are.
+def verify_solution(
+    start: int | Position,
+    game: Game,
+    solution: str,
+    *,
+    cells: int | None = None,
+    auto_home: bool = True,
+) -> int:
+    """Check that moves in standard notation win a deal or a position, and return their number.
 
     Raises IllegalMoveError, which names the first illegal step, or UnfinishedError, which names
     the cards left. With `auto_home` false, every move home must be written.
     """
-    moves = parse_moves(solution)
-    readings = _readings(start, game, moves, auto_home)
-    # A list that writes every move, and was cut short, must not win in some other reading.
-    literal = [reading for reading in readings if reading.writes_every_move()]
-    ends = [GameState(reading.turn.position, game) for reading in literal[:1] or readings]
-    if auto_home:
-        for state in ends:
-            state.auto_home()
-    if all(state.cards_left for state in ends):
-        cards = [*ends[0].cells, *(card for column in ends[0].columns for card in column)]
-        left = sorted(card for card in cards if card is not None)
+    game = read_game(game)
+    _, position = read_start(start, game, cells)
+    moves = parse_moves(read_instance(solution, str, "solution"), position)
+    if auto_home not in (True, False):
+        raise InputError("auto_home: give True or False")
+    with suppress(IllegalMoveError):
+        if auto_home and replay_par(position, game, " ".join(map(str, moves)))[0].is_won:
+            return len(moves)
+    readings = _readings(position, game, moves, auto_home)
+    # A list that writes every move, and was cut short, must not win with other cards' moves.
+    literal = [reading for reading in readings if reading.spelled_out >= _PROOF_OF_HABIT]
+    ends = [_turn(each.position, game, None, 0, auto_home).position for each in literal or readings]
+    if not any(end.is_won for end in ends):
+        piles = (ends[0].cells, *ends[0].columns)
+        left = sorted(card for pile in piles for card in pile if card is not None)
         raise UnfinishedError(
             f"the game is not won after {counted(len(moves), 'move')}, with "
             f"{counted(len(left), 'card')} left: {card_names(left)}"
@@ -98,11 +126,14 @@ def _readings(
     start: Position, game: Game, moves: Sequence[Move], auto_home: bool
 ) -> list[_Reading]:
     """The readings in which every move is legal, the plainest first."""
-    readings = [_Reading(Turn(0, (), start), None, auto_home=False)]
+    readings = [_Reading(start, auto_home=False)]
     if auto_home:
-        opening = take_turn(start, game, None, 0)
-        readings.insert(0, _Reading(opening, None, True, _sources(opening.steps)))
-    most = max(min(_MAX_READINGS, _MAX_MOVES_FOLLOWED // (len(moves) + 1)), 1)
+        opening = take_turn(start, game, None)
+        readings += [
+            _Reading(opening.position, True, opening=True, unwritten=_sources(opening.steps)),
+            _Reading(start, True, doubts=1),
+        ]
+    readings, spare = _plainest(readings, _MANY_READINGS), _SPARE_MOVES
     for number, move in enumerate(moves, 1):
         following: list[_Reading] = []
         refusals = []
@@ -113,42 +144,45 @@ def _readings(
                 refusals.append(refusal)
         if not following:
             raise illegal_step(number, move, refusals[0])
-        readings = _plainest(following, most)
+        spare += 2 * _FEW_READINGS - len(readings)
+        readings = _plainest(following, _MANY_READINGS if spare > 0 else _FEW_READINGS)
     return readings
 
 
 def _continuations(reading: _Reading, game: Game, move: Move, number: int) -> Iterator[_Reading]:
-    position = reading.turn.position
     if move.target == HOME and move.source in reading.unwritten and move.size in (None, 1):
         unwritten = list(reading.unwritten)
         unwritten.remove(move.source)
-        yield replace(reading.with_habit(True), unwritten=tuple(unwritten))
+        yield reading.with_habit(True)._replace(unwritten=tuple(unwritten))
     # Moves home come in any order, but any other move shows that the rest were left out.
     waiting = tuple(
         place for place in reading.unwritten if move.target == HOME and place != move.source
     )
     earlier = reading.with_habit(False) if waiting != reading.unwritten else reading
-    for meant in _meanings(GameState(position, game), move):
-        if reading.auto_home:
-            turn = take_turn(position, game, meant, number)
-        else:
-            state = GameState(position, game)
-            turn = Turn(number, (state.play(meant),), state.position)
-        yield replace(
-            earlier,
-            turn=turn,
-            earlier=earlier,
+    for meant in _meanings(GameState(reading.position, game), move):
+        turn = _turn(reading.position, game, meant, number, reading.auto_home)
+        yield earlier._replace(
+            position=turn.position,
+            played=_Played(number, meant, reading.played),
             unwritten=waiting + _sources(turn.steps[1:]),
-            doubts=earlier.doubts + (meant is not move),
+            spelled_out=reading.spelled_out + (turn.steps[0].automatic and not reading.auto_home),
+            runs=reading.runs + (move.size is None and meant.size not in (None, 1)),
         )
 
 
-def _meanings(state: GameState, move: Move) -> Iterator[Move]:
-    """The move itself, then each run that it could take into an empty column."""
-    yield move
-    if move.size is None and move.source in COLUMN_INDEX and state.is_empty_column(move.target):
-        longest = min(len(state.run(move.source)), state.run_limit(move.target))
-        yield from (replace(move, size=size) for size in range(longest, 1, -1))
+def _meanings(state: GameState, move: Move) -> list[Move]:
+    """What a move may stand for: one card first, then each run from the longest down."""
+    if move.size is not None or not (sizes := state.sizes(move)):
+        return [move]
+    return [replace(move, size=size) for size in (1, *reversed(sizes[1:]))]
+
+
+def _turn(position: Position, game: Game, move: Move | None, number: int, auto_home: bool) -> Turn:
+    if auto_home:
+        return take_turn(position, game, move, number)
+    state = GameState(position, game)
+    steps = (state.play(move),) if move else ()
+    return Turn(number, steps, state.position)
 
 
 def _sources(steps: Sequence[Step]) -> tuple[Place, ...]:
@@ -158,7 +192,31 @@ def _sources(steps: Sequence[Step]) -> tuple[Place, ...]:
 def _plainest(readings: list[_Reading], most: int) -> list[_Reading]:
     """Up to `most` distinct readings with auto-home, then as many without."""
     kept: dict[bool, dict[object, _Reading]] = {True: {}, False: {}}
-    for reading in sorted(readings, key=lambda reading: reading.doubts):
+    for reading in sorted(readings, key=lambda reading: (reading.runs, reading.doubts)):
         if len(kind := kept[reading.auto_home]) < most:
-            kind.setdefault((reading.turn.position, reading.unwritten), reading)
+            kind.setdefault((reading.position, reading.unwritten), reading)
     return [*kept[True].values(), *kept[False].values()]
+
+
+def _note_rivals(chosen: _Reading, readings: list[_Reading], game: Game) -> None:
+    """Warn of each step at which a reading that ends elsewhere first takes other cards."""
+    moves, end = chosen.moves(), take_turn(chosen.position, game, None).position
+    rivals: dict[int, Move] = {}
+    for reading in readings:
+        if take_turn(reading.position, game, None).position == end:
+            continue
+        for number, move in reading.moves().items():
+            if move.size != moves.get(number, move).size:
+                if move.size and moves[number].size:
+                    rivals.setdefault(number, move)
+                break
+    for number, rival in sorted(rivals.items()):
+        logging.getLogger(__name__).warning(
+            "Note: step %d (%s) is read as %s, which moves %s. For %s, write %s.",
+            number,
+            replace(rival, size=None),
+            moves[number],
+            counted(moves[number].size or 1, "card"),
+            counted(rival.size or 1, "card"),
+            rival,
+        )

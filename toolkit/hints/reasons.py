@@ -1,11 +1,12 @@
 """Why a hint is what it is, in a player's words."""
 
 from collections.abc import Sequence
+from itertools import product, starmap
 
 from toolkit.formats.describing import describe_auto_home, describe_step
 from toolkit.game.cards import Card, card_name
 from toolkit.game.games import Game
-from toolkit.game.moves import HOME, Move, place_name
+from toolkit.game.moves import FOUNDATION_SUIT, HOME, Move, place_name
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState, Step
 from toolkit.game.turns import Turn
@@ -18,17 +19,14 @@ def explain_route(position: Position, game: Game, steps: Sequence[Step]) -> str:
     """What the moves up to the next card home achieve."""
     first = next(index for index, step in enumerate(steps) if step.move.target == HOME)
     state = GameState(position, game)
-    emptied: dict[str, None] = {}
     for step in steps:
         state.play(step.move)
-        if state.is_empty_column(step.move.source):
-            emptied[step.move.source] = None
     sentences = [_aim(position, steps[:first], steps[first])]
     if followers := steps[first + 1 :]:
         sentences.append(f"Then {describe_auto_home(followers)} too.")
     if state.position.is_won:
         sentences.append("That wins the game.")
-    elif gains := _gains(position, state, list(emptied)):
+    elif gains := _gains(position, state):
         sentences.append(f"This {listed(gains)}.")
     return " ".join(sentences)
 
@@ -39,9 +37,7 @@ def explain_loss(state: GameState, losing: Turn | None, has_moved: bool) -> str:
     if not has_moved:
         return outlook
     if losing is None:
-        return (
-            f"{outlook} The search reached its limit before it found the move that lost the game."
-        )
+        return f"{outlook} The search reached its limit before it found when the game was lost."
     if losing.number == 0:
         return f"{outlook} The game could not be won from the start."
     step = losing.steps[0]
@@ -49,7 +45,7 @@ def explain_loss(state: GameState, losing: Turn | None, has_moved: bool) -> str:
 
 
 def no_move_left(state: GameState) -> str:
-    if any(state.allows(Move(HOME, column)) for column in state.column_names):
+    if any(map(state.allows, starmap(Move, product(FOUNDATION_SUIT, state.column_names)))):
         return "No move is possible, except to take a card back from home, which cannot help."
     return "No move is possible."
 
@@ -77,10 +73,11 @@ def _covers(cards: Sequence[Card]) -> str:
     return listed(map(card_name, reversed(cards)))
 
 
-def _gains(start: Position, end: GameState, emptied: list[str]) -> list[str]:
+def _gains(start: Position, end: GameState) -> list[str]:
     gains = []
-    if emptied:
-        gains.append(f"empties column{'s' if len(emptied) > 1 else ''} {listed(sorted(emptied))}")
+    columns = zip(end.column_names, start.columns, end.columns, strict=True)
+    if emptied := [name for name, before, now in columns if before and not now]:
+        gains.append(f"empties column{'s' if len(emptied) > 1 else ''} {listed(emptied)}")
     if (freed := end.cells.count(None) - start.cells.count(None)) > 0:
         gains.append(f"frees {counted(freed, 'cell')}")
     return gains

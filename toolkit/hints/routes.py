@@ -1,107 +1,145 @@
 """Choosing the moves up to the next card home, so that following hints cannot go round in circles.
 
-A route ends in a winnable position with more cards home, so whole routes win in at most 52 hints.
-A player may also make only the first move and ask again, with nothing but the board to go by.
-The solver's new solution need not continue its old one, so routes are built to suit that player:
+A route is the start of a real solution and ends with more cards home, so whole routes win in at
+most 52 hints. But a player may make only the first move and ask again, with nothing but the board
+to go by, and the solver's new solution need not continue its old one.
 
-- The *track* of a position is what comes of making the solver's first move, solving afresh, and so
-  on. If it brings a card home, it is the route. The next position's track is the rest of it.
-- If it does not, the route takes the fewest moves to a position whose track does. From the next
-  position, that is one move fewer.
+A game has room for only about a hundred moves of *progress* (see `shuffles`). So it is enough that
+hints lead out of each *room*, by a move that keeps the win. The first of these that applies gives
+the route:
 
-Either way a distance falls with each move. This needs only that the solver repeats its answers.
+1. The *track* is what comes of making the first move of a short solution, solving afresh, and so
+   on, within a small allowance of states. If it makes progress, it is the route. The next
+   position's track is the rest of it, and costs less, so this case applies there too.
+   A hard position, whose verdict alone is too dear for that, has a track of one move.
+2. A small room is solved from one of its positions, the same one wherever the player stands. The
+   route takes the fewest shuffles to where that solution leaves the room, and goes on with it.
+3. In a large room, the route takes the fewest shuffles to a move of progress that keeps the win.
+
+Cases 2 and 3 depend only on the room, and a distance falls with each move until the player leaves
+it or meets case 1. This needs only that the solver repeats its answers.
+
+So an easy position costs its verdict and the allowance. A hard one costs its verdict in case 1,
+and one more verdict of the same room in case 2. Only case 3 can cost more, a verdict for each
+nearer way out, since to cut it short could close a circle. Where the user's limit stops any of
+this, the route is the start of the solution in hand: it keeps the win, but only playing all of it
+is sure to get on.
 """
 
-from collections import deque
-from dataclasses import dataclass
+from contextlib import suppress
+from itertools import accumulate, chain, islice, takewhile
 
 from toolkit.game.games import Game
-from toolkit.game.moves import HOME, Move
+from toolkit.game.moves import HOME
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState, Step
 from toolkit.game.solutions import player_steps
 from toolkit.game.turns import take_turn
-from toolkit.results import Effort, Limits, Result, Status
+from toolkit.hints.budget import Budget, LimitReachedError
+from toolkit.hints.shuffles import (
+    CardMove,
+    Spot,
+    after,
+    card_moves,
+    room,
+    tidied,
+    work_left,
+    written,
+)
+from toolkit.results import Effort
 
-_LONGEST_TRACK = 40
-_MAX_DETOUR_POSITIONS = 2000
+# In states. A position is hard if its verdict takes more than one search of a track may.
+TRACK_SEARCH = 20_000
+TRACK_ALLOWANCE = 40_000
+LARGEST_SMALL_ROOM = 3000
+
+Route = tuple[Step, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class _Route:
-    steps: tuple[Step, ...]
-    end: Position
+def find_route(position: Position, solution: str, effort: Effort, budget: Budget) -> Route:
+    """The route from a position, given the solution that its verdict found."""
+    game = budget.game
+    if waiting := GameState(position, game).auto_home():
+        return tuple(waiting)
+    with suppress(LimitReachedError):
+        if effort is Effort.OPTIMAL:
+            best = budget.solve(position, effort)
+            solution = best.solution or solution
+            if best.optimal:  # the fewest moves left fall along it, so it cannot circle
+                return _along(position, game, solution)
+        if route := _by_track(position, budget):
+            return route
+        solution = written(position, game, _way_out(position, solution, budget))
+    return _along(position, game, solution)
 
 
-class Router:
-    """Finds routes, and solves each position once."""
+def _along(position: Position, game: Game, solution: str) -> Route:
+    """A solution as a player makes it, up to the first turn that brings a card home."""
+    steps: Route = ()
+    for step in player_steps(position, game, solution):
+        turn = take_turn(position, game, step.move)
+        steps, position = steps + turn.steps, turn.position
+        if steps[-1].move.target == HOME:
+            break
+    return steps
 
-    def __init__(self, game: Game, effort: Effort, limits: Limits) -> None:
-        self._game = game
-        self._effort = effort
-        self._limits = limits
-        self._results: dict[tuple[Position, Effort], Result] = {}
 
-    def solve(self, position: Position, effort: Effort | None = None) -> Result:
-        from toolkit.solving import solve
-
-        effort = effort or self._effort
-        if (position, effort) not in self._results:
-            result = solve(position, self._game, effort=effort, limits=self._limits)
-            self._results[position, effort] = result
-        return self._results[position, effort]
-
-    def verdict(self, position: Position) -> Status:
-        return self.solve(position, Effort.QUICK).status
-
-    def route(self, position: Position) -> tuple[Step, ...]:
-        """The route from a position that `solve` has solved."""
-        if safe := GameState(position, self._game).auto_home():
-            return tuple(safe)
-        if self._effort is Effort.OPTIMAL and self.solve(position).optimal:
-            # The fewest moves left fall along a shortest solution, so it needs no track.
-            return self._along_solution(position)
-        return self._by_track(position) or self._along_solution(position)
-
-    def _along_solution(self, position: Position) -> tuple[Step, ...]:
-        route = _Route((), position)
-        for step in player_steps(position, self._game, self.solve(position).solution or ""):
-            route = self._extended(route, step.move)
-            if _brings_home(route):
+def _by_track(position: Position, budget: Budget) -> Route | None:
+    """The track as far as its last move of progress, then the rest of that move's solution."""
+    game = budget.game
+    verdict = budget.solve(position, Effort.QUICK)
+    is_hard, last_state = verdict.states > TRACK_SEARCH, budget.spent + TRACK_ALLOWANCE
+    steps: Route = ()
+    route, seen = None, set()
+    with suppress(LimitReachedError):
+        while position not in seen and budget.spent <= last_state:
+            seen.add(position)
+            result = verdict if is_hard else budget.solve(position, Effort.SHORT, TRACK_SEARCH)
+            if result.solution is None:
                 break
-        return route.steps
-
-    def _by_track(self, position: Position) -> tuple[Step, ...] | None:
-        """Breadth-first search for the nearest position whose track brings a card home."""
-        queue = deque([_Route((), position)])
-        seen = {position}
-        while queue and len(seen) < _MAX_DETOUR_POSITIONS:
-            detour = queue.popleft()
-            if detour.steps and self.verdict(detour.end) is not Status.SOLVED:
-                continue
-            if route := self._track(detour):
-                return route.steps
-            for move in GameState(detour.end, self._game).legal_moves():
-                if (longer := self._extended(detour, move)).end not in seen:
-                    seen.add(longer.end)
-                    queue.append(longer)
-        return None
-
-    def _track(self, route: _Route) -> _Route | None:
-        for _ in range(_LONGEST_TRACK):
-            if _brings_home(route):
-                return route
-            # Whatever the effort: quick solutions wander, and a proof at each move is too slow.
-            solution = self.solve(route.end, Effort.SHORT).solution
-            if solution is None:
-                return None
-            route = self._extended(route, next(player_steps(route.end, self._game, solution)).move)
-        return None
-
-    def _extended(self, route: _Route, move: Move) -> _Route:
-        turn = take_turn(route.end, self._game, move, 0)
-        return _Route(route.steps + turn.steps, turn.position)
+            ahead = _along(position, game, result.solution)
+            turn = take_turn(position, game, ahead[0].move)
+            if work_left(turn.position, game.rules) < work_left(position, game.rules):
+                route = steps + ahead
+            if is_hard or turn.steps == ahead:
+                break
+            steps, position = steps + turn.steps, turn.position
+    return route
 
 
-def _brings_home(route: _Route) -> bool:
-    return bool(route.steps) and route.steps[-1].move.target == HOME
+def _way_out(position: Position, solution: str, budget: Budget) -> list[CardMove]:
+    """A solution that leaves the room where those of its other positions do, or as soon as any."""
+    game = budget.game
+    spots = room(position, game)
+    nearest = list(islice(spots, LARGEST_SMALL_ROOM + 1))
+    if len(nearest) <= LARGEST_SMALL_ROOM:
+        return _common_way_out(nearest, budget)
+    own = card_moves(position, game, solution)
+    own_shuffles = _shuffles_ahead(position, game, own)
+    for spot in takewhile(lambda spot: len(spot.way) < own_shuffles, chain(nearest, spots)):
+        for move in spot.exits:
+            outside = after(spot.position, game, [move])
+            if (rest := budget.any_solution(outside)) is not None:
+                return [*spot.way, move, *card_moves(outside, game, rest)]
+    return own
+
+
+def _common_way_out(spots: list[Spot], budget: Budget) -> list[CardMove]:
+    game = budget.game
+    chosen = min((spot.position for spot in spots), key=_roomiest)
+    moves = card_moves(chosen, game, budget.any_solution(chosen) or "")
+    shuffles = _shuffles_ahead(chosen, game, moves)
+    door = tidied(after(chosen, game, moves[:shuffles]), game.rules)
+    return [*next(spot.way for spot in spots if spot.position == door), *moves[shuffles:]]
+
+
+def _roomiest(position: Position) -> tuple[object, ...]:
+    """An order without ties, since a room's columns tell which cards are in its cells."""
+    return -position.cells.count(None), position.columns
+
+
+def _shuffles_ahead(position: Position, game: Game, moves: list[CardMove]) -> int:
+    """How many moves of a solution come before its first progress."""
+    work = work_left(position, game.rules)
+    later = accumulate(moves, lambda last, move: after(last, game, [move]), initial=position)
+    return next(at for at, each in enumerate(later) if work_left(each, game.rules) < work) - 1

@@ -1,0 +1,136 @@
+"""Shuffles: the moves of one card that can be taken back at once.
+
+A card in a column is *misplaced* if no move could have put it where it lies. A move that takes a
+misplaced card, or sends a card home, is *progress*: nothing undoes it. Any other move is a shuffle.
+The positions that shuffles join are a *room*, and they all have one verdict.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from toolkit.game.cards import KING, Card, rank_of
+from toolkit.game.games import Game, Rules
+from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, HOME, Move
+from toolkit.game.position import Position
+from toolkit.game.rules import GameState, builds_on
+from toolkit.game.solutions import single_steps
+
+_A_CELL, _AN_EMPTY_COLUMN = "cell", "column"
+
+
+class CardMove(NamedTuple):
+    """A move that holds however the cells and the columns are ordered."""
+
+    card: Card
+    to: Card | str  # the card that it goes onto, or else a kind of place
+
+
+class Spot(NamedTuple):
+    """A position of a room, the fewest shuffles that lead to it, and its moves of progress."""
+
+    position: Position
+    way: tuple[CardMove, ...]
+    exits: list[CardMove]
+
+
+def work_left(position: Position, rules: Rules) -> int:
+    """The cards that are not home, plus those misplaced. Just the moves of progress lower it."""
+    misplaced = sum(_misplaced(column, rules) for column in position.columns)
+    return misplaced - sum(position.foundations) + len(position.foundations) * KING
+
+
+def tidied(position: Position, rules: Rules) -> Position:
+    """One position for all that differ only in the order of what shuffles can reorder."""
+    is_loose = [not _misplaced(column, rules) for column in position.columns]
+    loose = sorted(column for column, free in zip(position.columns, is_loose, strict=True) if free)
+    columns = (
+        loose.pop() if free else column
+        for column, free in zip(position.columns, is_loose, strict=True)
+    )
+    held = sorted(card for card in position.cells if card is not None)
+    cells = (*held, *[None] * position.cells.count(None))
+    return Position(tuple(columns), cells, position.foundations)
+
+
+def room(position: Position, game: Game) -> Iterator[Spot]:
+    """The tidied positions of a room, the nearest first."""
+    start = tidied(position, game.rules)
+    queue: deque[tuple[Position, tuple[CardMove, ...]]] = deque([(start, ())])
+    seen = {start}
+    while queue:
+        position, way = queue.popleft()
+        shuffles, exits = _moves(GameState(position, game))
+        yield Spot(position, way, exits)
+        for move in shuffles:
+            if (later := tidied(after(position, game, [move]), game.rules)) not in seen:
+                seen.add(later)
+                queue.append((later, (*way, move)))
+
+
+def after(position: Position, game: Game, moves: Iterable[CardMove]) -> Position:
+    state = GameState(position, game)
+    for move in moves:
+        _play(state, move)
+    return state.position
+
+
+def card_moves(position: Position, game: Game, solution: str) -> list[CardMove]:
+    """The moves of a stored solution."""
+    moves = []
+    for step in single_steps(position, game, solution):
+        target = step.move.target
+        kind = _A_CELL if target in CELL_INDEX else HOME if target == HOME else _AN_EMPTY_COLUMN
+        moves.append(CardMove(step.cards[0], kind if step.onto is None else step.onto))
+    return moves
+
+
+def written(position: Position, game: Game, moves: Iterable[CardMove]) -> str:
+    """Legal moves from a position, as a stored solution has them."""
+    state = GameState(position, game)
+    return " ".join(str(_play(state, move)) for move in moves)
+
+
+def _play(state: GameState, move: CardMove) -> Move:
+    places = {card: place for place, card in state.exposed()}
+    if move.to == _A_CELL:
+        target = state.first_empty_cell()
+    elif move.to == _AN_EMPTY_COLUMN:
+        target = state.column_names[state.columns.index([])]
+    else:
+        target = move.to if isinstance(move.to, str) else places[move.to]
+    assert target
+    state.transfer([move.card], places[move.card], target)
+    return Move(places[move.card], target)
+
+
+def _moves(state: GameState) -> tuple[list[CardMove], list[CardMove]]:
+    """The shuffles, and the moves of progress."""
+    rules = state.rules
+    bases = [column[-1] for column in state.columns if column]
+    shuffles: list[CardMove] = []
+    exits: list[CardMove] = []
+    for place, card in state.exposed():
+        targets: list[Card | str] = [base for base in bases if builds_on(card, base, rules)]
+        if [] in state.columns and _may_be_first(card, rules):
+            targets.append(_AN_EMPTY_COLUMN)
+        is_misplaced = False
+        if place in COLUMN_INDEX:
+            targets += [_A_CELL] if None in state.cells else []
+            column = tuple(state.columns[COLUMN_INDEX[place]])
+            is_misplaced = _misplaced(column, rules) > _misplaced(column[:-1], rules)
+        exits += [CardMove(card, HOME)] if state.can_go_home(card) else []
+        (exits if is_misplaced else shuffles).extend(CardMove(card, to) for to in targets)
+    return shuffles, exits
+
+
+@lru_cache(4096)
+def _misplaced(column: tuple[Card, ...], rules: Rules) -> int:
+    on_cards = sum(not builds_on(card, base, rules) for base, card in pairwise(column))
+    return on_cards + (bool(column) and not _may_be_first(column[0], rules))
+
+
+def _may_be_first(card: Card, rules: Rules) -> bool:
+    return not rules.kings_only or rank_of(card) == KING
