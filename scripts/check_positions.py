@@ -1,17 +1,20 @@
 """Checks boards, hints and `verify` against outside references. It needs fc-solve.
 
-    .venv/bin/python scripts/check_positions.py FOLDER [--deals N]
+    .venv/bin/python scripts/check_positions.py FOLDER [--deals N] [--only CHECK]
 
-FOLDER holds `boards/`, with its INDEX.tsv, and `reference/`, with the lists of unsolvable deals.
+FOLDER holds `boards/` and `solutions/`, each with its INDEX.tsv, and `reference/`, with the lists
+of unsolvable deals.
 """
 
 import csv
 import logging
+import math
 import random
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import accumulate, product
 from pathlib import Path
 
@@ -21,23 +24,35 @@ from toolkit.errors import DealsError, InputError
 from toolkit.formats.boards import BoardFormat, read_board, write_board
 from toolkit.formats.move_text import parse_moves
 from toolkit.formats.readings import UnfinishedError, verify_solution
-from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES, Game
-from toolkit.game.moves import CELL_NAMES, COLUMN_NAMES, HOME, IllegalMoveError, Move
+from toolkit.game.cards import KING
+from toolkit.game.games import DEFAULT_GAMES, Game
+from toolkit.game.moves import CELL_NAMES, HOME, IllegalMoveError, Move
 from toolkit.game.numbering import layout
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState
+from toolkit.game.solutions import player_steps, write_player_moves
 from toolkit.hints import hint
-from toolkit.results import Status
+from toolkit.results import Effort, Limits, Status
+from toolkit.solving import solve
 
-FC_SOLVE_GAMES = {Game.FREECELL: [], Game.BAKERS: ["-g", "bakers_game"]}
-FC_SOLVE_COMPLETE = ["-to", "01ABCDE"]  # its default moves miss some wins
-PLACES = COLUMN_NAMES + CELL_NAMES[:DEFAULT_CELLS]
+# fc-solve's default moves are quick, but miss some wins.
+FC_SOLVE_SEARCHES = ["-mi 50000", "-to 01ABCDE -sp r:tf -mi 100000"]
+FC_SOLVE_FORMS = ["-m -snx", "-m -sn", "-m", "-p -t -sam", "-p -t -sam -sn", "-sam -snx"]
+CHECKS = ("files", "standard", "fc-solve", "hints")
 MOST_HINTS = 400
+STANDARD_DEALS = 300
+# Of each game but the default two, a tenth as many deals are checked.
+FAMILY_SHARE = 10
+FAMILY_LIMITS = Limits(max_states=300_000)
+
+
+def index_rows(folder: Path) -> list[dict[str, str]]:
+    with (folder / "INDEX.tsv").open(encoding="utf-8") as index:
+        return list(csv.DictReader(index, delimiter="\t"))
 
 
 def board_faults(boards: Path) -> Iterator[str]:
-    with (boards / "INDEX.tsv").open(encoding="utf-8") as index:
-        rows = list(csv.DictReader(index, delimiter="\t"))
+    rows = index_rows(boards)
     for row in rows:
         kind, *expected = row["expect"].split()
         try:
@@ -55,8 +70,45 @@ def board_faults(boards: Path) -> Iterator[str]:
     print(f"Boards: {len(rows)} files read.")
 
 
+def solution_faults(solutions: Path) -> Iterator[str]:
+    rows = index_rows(solutions)
+    for row in rows:
+        words = [*row["arguments"].split(), "--solution", str(solutions / row["file"])]
+        command = [sys.executable, "-m", "toolkit", "verify", *words]
+        ran = subprocess.run(command, capture_output=True, text=True, check=False)
+        if ran.returncode != {"valid": 0, "invalid": 1}[row["expect"]]:
+            yield f"{row['file']}: {(ran.stderr or ran.stdout).strip()}"
+    print(f"Solutions: {len(rows)} files verified.")
+
+
+def standard_faults(game: Game) -> Iterator[str]:
+    """Play `solve --format standard`, with the longest run for a bare move into an empty column."""
+    played = 0
+    for deal in range(1, STANDARD_DEALS + 1):
+        if not (solution := solve(deal, game).solution):
+            continue
+        played += 1
+        start = layout(deal, None, game)
+        table = GameState(start, game)
+        table.auto_home()
+        for move in parse_moves(write_player_moves(player_steps(start, game, solution))):
+            is_bare = move.size is None and table.is_empty_column(move.target)
+            sizes = range(KING, 0, -1) if is_bare else [move.size]
+            if not (
+                meant := [each for size in sizes if table.allows(each := replace(move, size=size))]
+            ):
+                break
+            table.play(meant[0])
+            table.auto_home()
+        if table.cards_left:
+            yield f"{game.label} {deal} is not won by its standard solution"
+    print(f"{game.label}: {played} standard solutions played with the longest runs.")
+
+
 def hint_faults(game: Game, deals: list[int], field: str) -> Iterator[str]:
     """Play the `field` (`moves` or `move`) of each hint, until the game is won."""
+    if not deals:
+        return
     seconds: list[float] = []
     for deal in deals:
         after = ""
@@ -68,7 +120,7 @@ def hint_faults(game: Game, deals: list[int], field: str) -> Iterator[str]:
                 break
             after += " " + getattr(advice, field)
         try:
-            verify_solution(layout(deal), game, after)
+            verify_solution(deal, game, after)
         except DealsError as error:
             yield f"{game.label} {deal}, by each hint's {field}: {error}"
     print(
@@ -77,28 +129,40 @@ def hint_faults(game: Game, deals: list[int], field: str) -> Iterator[str]:
     )
 
 
-def verify_faults(game: Game, deals: list[int]) -> Iterator[str]:
+def verify_faults(game: Game, deals: range) -> Iterator[str]:
+    solved = 0
     for deal in deals:
-        start = layout(deal)
-        output = fc_solve(start, game)
-        if "solveable" not in output:
-            output = fc_solve(start, game, *FC_SOLVE_COMPLETE)
-        try:
-            verify_solution(start, game, output)
-        except DealsError as error:
-            yield f"{game.label} {deal}: {error}"
+        start = layout(deal, None, game)
+        tries = (each for each in FC_SOLVE_SEARCHES if "solveable" in fc_solve(start, game, each))
+        if (search := next(tries, None)) is None:
             continue
-        for what, moves, auto_home, refusal in spoilt(start, game, parse_moves(output)):
+        solved += 1
+        outputs = {form: fc_solve(start, game, f"{search} {form}") for form in FC_SOLVE_FORMS}
+        for form, output in outputs.items():
+            try:
+                verify_solution(start, game, output)
+            except DealsError as error:
+                yield f"{game.label} {deal}, by fc-solve {form}: {error}"
+        solution = parse_moves(outputs["-m -snx"], start)
+        for what, moves, auto_home, refusal in spoilt(start, game, solution):
             try:
                 verify_solution(start, game, " ".join(map(str, moves)), auto_home=auto_home)
             except refusal:
                 continue
             yield f"{game.label} {deal} is accepted {what}"
-    print(f"{game.label}: {len(deals)} solutions by fc-solve verified, each spoilt in three ways.")
+    print(
+        f"{game.label}: {solved} solutions by fc-solve verified in {len(FC_SOLVE_FORMS)} forms, "
+        "and each spoilt in three ways."
+    )
 
 
-def fc_solve(start: Position, game: Game, *options: str) -> str:
-    command = ["fc-solve", *FC_SOLVE_GAMES[game], *options, "-m", "-snx"]
+def fc_solve(start: Position, game: Game, options: str) -> str:
+    rules = game.rules
+    command = (
+        f"fc-solve --stacks-num {rules.columns} --freecells-num {rules.cells} "
+        f"--sequences-are-built-by {'suit' if rules.builds_in_suit else 'alternate_color'} "
+        f"--empty-stacks-filled-by {'kings' if rules.kings_only else 'any'} {options}"
+    ).split()
     board = write_board(start, BoardFormat.COLUMNS) + "\n"
     return subprocess.run(command, input=board, capture_output=True, text=True, check=False).stdout
 
@@ -118,6 +182,8 @@ def spoilt(
         table.auto_home()
         return not table.cards_left
 
+    # With a count on each move that needs one, so that no other reading of a spoilt list can win.
+    moves = [step.move for step in map(GameState(start, game).play, moves)]
     positions = list(accumulate(moves, after, initial=start))
     needed = list(map(finishes_itself, positions)).index(True)
     yield "without its last move", moves[:-1], False, UnfinishedError
@@ -126,32 +192,53 @@ def spoilt(
     chance = random.Random(repr(start))
     at = chance.randrange(needed)
     table = GameState(positions[at], game)
-    every_move = (Move(source, target) for source, target in product(PLACES, PLACES + HOME))
+    places = [*table.column_names, *CELL_NAMES[: len(start.cells)]]
+    every_move = (Move(source, target) for source, target in product(places, [*places, HOME]))
     illegal = chance.choice([move for move in every_move if not table.allows(move)])
     yield f"with {illegal} put in", [*moves[:at], illegal, *moves[at:]], True, IllegalMoveError
 
 
-def all_faults(folder: Path, last_deal: int) -> Iterator[str]:
-    yield from board_faults(folder / "boards")
-    for game in DEFAULT_GAMES:
-        listed = (folder / "reference" / f"{game}-unsolvable.txt").read_text(encoding="utf-8")
-        lost = {deal for deal in map(int, listed.split()) if deal <= last_deal}
-        winnable = [deal for deal in range(1, last_deal + 1) if deal not in lost]
-        for deal in range(1, last_deal + 1):
-            if hint(deal, game).status != (Status.UNSOLVABLE if deal in lost else Status.SOLVED):
-                yield f"{game.label} {deal} has the wrong status"
-        yield from verify_faults(game, winnable)
-        yield from hint_faults(game, winnable, "moves")
-        yield from hint_faults(game, winnable, "move")
+def status_faults(folder: Path, game: Game, deals: range) -> Iterator[str]:
+    listed = (folder / "reference" / f"{game}-unsolvable.txt").read_text(encoding="utf-8")
+    lost = set(map(int, listed.split()))
+    for deal in deals:
+        if hint(deal, game).status != (Status.UNSOLVABLE if deal in lost else Status.SOLVED):
+            yield f"{game.label} {deal} has the wrong status"
+
+
+def all_faults(folder: Path, last_deal: int, checks: Collection[str]) -> Iterator[str]:
+    if "files" in checks:
+        yield from board_faults(folder / "boards")
+        yield from solution_faults(folder / "solutions")
+    for game in Game:
+        is_default = game in DEFAULT_GAMES
+        deals = range(1, (last_deal if is_default else math.ceil(last_deal / FAMILY_SHARE)) + 1)
+        if "standard" in checks and is_default:
+            yield from standard_faults(game)
+        if "fc-solve" in checks:
+            yield from verify_faults(game, deals)
+        if "hints" in checks:
+            if is_default:
+                yield from status_faults(folder, game, deals)
+            limits = Limits() if is_default else FAMILY_LIMITS
+            verdicts = {
+                deal: solve(deal, game, effort=Effort.QUICK, limits=limits) for deal in deals
+            }
+            winnable = [deal for deal in deals if verdicts[deal].status is Status.SOLVED]
+            yield from hint_faults(game, winnable, "moves")
+            yield from hint_faults(game, winnable, "move")
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--deals", type=click.IntRange(min=1), default=100, help="Check deals 1 to N.")
-def main(folder: Path, deals: int) -> None:
+@click.option(
+    "--only", type=click.Choice(CHECKS), multiple=True, default=CHECKS, help="Which checks."
+)
+def main(folder: Path, deals: int, only: tuple[str, ...]) -> None:
     logging.disable(logging.WARNING)
     faults = 0
-    for fault in all_faults(folder, deals):
+    for fault in all_faults(folder, deals, only):
         print(f"FAULT: {fault}")
         faults += 1
     print(f"Faults: {faults}.")

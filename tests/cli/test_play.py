@@ -106,7 +106,7 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_one_card_enters_an_empty_column_and_the_run_is_offered():
     output = play(["27"], 10913, "--after", "26 76 72 72 5a")
-    assert "To move 3 cards instead, undo and enter 27v3." in output
+    assert "To move 4 cards instead, undo and enter 27v4." in output
     assert "Moves: 26 76 72 72 5a 27v1\n" in output
 
 

@@ -71,7 +71,7 @@ def test_moves_so_far_take_one_card_and_name_the_other_reading(caplog):
     moves = "26 76 72 72 5a 27"
     assert str(follow(layout(10913), Game.FREECELL, moves)[-1].steps[0].move) == "27v1"
     assert caplog.messages == [
-        "Note: step 6 (27) is read as 27v1, which moves 1 card. For 3 cards, write 27v3."
+        "Note: step 6 (27) is read as 27v1, which moves 1 card. For 4 cards, write 27v4."
     ]
 
 
@@ -86,8 +86,8 @@ def test_moves_so_far_that_read_in_one_way_need_no_note(caplog, moves, column):
 
 
 def test_auto_home_may_wait_for_the_first_move():
-    start = endgame("QS KS KH", "JS")
-    assert verify_solution(start, Game.FREECELL, "2a 1b") == 2
+    start = endgame("QS KS", "JS")
+    assert verify_solution(start, Game.FREECELL, "2a 1a") == 2
 
 
 def test_a_long_solution_keeps_its_readings():
