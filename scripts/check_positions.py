@@ -163,7 +163,7 @@ def fc_solve(start: Position, game: Game, options: str) -> str:
         f"--sequences-are-built-by {'suit' if rules.builds_in_suit else 'alternate_color'} "
         f"--empty-stacks-filled-by {'kings' if rules.kings_only else 'any'} {options}"
     ).split()
-    board = write_board(start, BoardFormat.COLUMNS) + "\n"
+    board = write_board(start, BoardFormat.COLUMNS, game) + "\n"
     return subprocess.run(command, input=board, capture_output=True, text=True, check=False).stdout
 
 

@@ -160,7 +160,7 @@ def _echo_turn(turn: Turn) -> None:
 
 def _echo_state(state: Play) -> None:
     click.echo()
-    echo_board(state.position)
+    echo_board(state.position, state.game)
     click.echo()
     if state.position.is_won:
         click.echo(f"You won in {counted(len(state.turns) - 1, 'move')}!")
