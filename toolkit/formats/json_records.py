@@ -40,11 +40,11 @@ def records(
 
 
 def as_text(value: object) -> str:
-    """A list of words as a line, and anything deeper as JSON."""
+    """A list of texts as a line for each, and anything deeper as JSON."""
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, list) and all(word is None or type(word) is str for word in value):
-        return " ".join([word or "-" for word in value])
+        return "\n".join([word or "-" for word in value])
     return json.dumps(value, ensure_ascii=False, default=str)
 
 

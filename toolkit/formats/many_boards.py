@@ -39,6 +39,7 @@ _WANTED = Wanted(
 _SCHEMA = {"place": pl.Int64, "id": pl.String, "deck": pl.Binary} | dict.fromkeys(
     ("board", "game", "fault"), pl.String
 )
+_TABLES = (".csv", ".tsv", ".xlsx")  # without a header, their ids could only be guessed
 _MOST_NOTES = 5
 _MOST_TEMPLATES = 10_000
 
@@ -79,6 +80,8 @@ def read_boards(path: Path, game: Game | None = None) -> Iterator[BoardBatch]:
     count, rows = 0, None
     for rows in read_rows(path, _WANTED):
         if LINES in rows.fields:
+            if path.suffix.lower() in _TABLES:
+                raise _WANTED.absent_from(source_name(path))
             frame = reader.texts(splitter.split(rows.fields[LINES]), rows.unit)
         else:
             frame = reader.table(rows)

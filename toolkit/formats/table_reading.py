@@ -50,6 +50,9 @@ class Wanted:
             return {}
         return {name: names.index(name) for name in names if self.names.fullmatch(name)}
 
+    def absent_from(self, file: str) -> InputError:
+        return InputError(f"{file} has no {self.description}")
+
 
 @dataclass(frozen=True, slots=True)
 class Rows:
@@ -187,7 +190,7 @@ def _json_rows(
         ]
         keys = sorted(set().union(*objects))
         if is_first and keys and ENTRIES not in keys and not wanted.among(keys):
-            raise _no_column(name, wanted)
+            raise wanted.absent_from(name)
         fields: dict[str, list[str]] = {}
         for key in keys:
             column = key if key == ENTRIES else plain_name(key)
@@ -210,7 +213,7 @@ def _parquet_rows(file: IO[bytes], wanted: Wanted, name: str) -> Iterator[Rows]:
         table = pl.scan_parquet(file)
         names = table.collect_schema().names()
         if not (columns := wanted.among(names)):
-            raise _no_column(name, wanted)
+            raise wanted.absent_from(name)
         height = table.select(pl.len()).collect().item()
         chosen = table.select(pl.nth(index).alias(column) for column, index in columns.items())
         yield from _frame_rows(chosen.collect_batches(chunk_size=_BATCH_ROWS), 0, height)
@@ -253,16 +256,12 @@ def _frame_rows(frames: Iterable[pl.DataFrame], done: int, height: int) -> Itera
 
 def _texts(column: pl.Series) -> list[str]:
     if column.dtype == pl.List(pl.String):
-        column = column.list.eval(pl.element().fill_null("-")).list.join(" ")
+        column = column.list.eval(pl.element().fill_null("-")).list.join("\n")
     elif column.dtype.is_nested():
         return list(map(as_text, column.to_list()))
     elif column.dtype.is_float():  # as whole numbers become, in a column with gaps
         column = column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     return column.cast(pl.String).fill_null("").to_list()
-
-
-def _no_column(name: str, wanted: Wanted) -> InputError:
-    return InputError(f"{name} has no {wanted.description}")
 
 
 def _damaged(name: str, kind: str, error: BaseException) -> InputError:

@@ -91,7 +91,9 @@ class Splitter:
             return self._cards + _cards_in_paragraph(kinds, at) > DECK_SIZE
         if kind is LineKind.REMARK:
             return is_whole or is_apart
-        return kind is LineKind.TITLE or kind in self._headers or (is_whole and is_apart)
+        if kind is LineKind.TITLE or kind in self._headers:
+            return True
+        return is_apart and (is_whole or bool(self._headers))
 
     def _classified(self, lines: list[str]) -> list[tuple[LineKind, int]]:
         """Lines with the same outline are of the same kind, so few need a close look."""

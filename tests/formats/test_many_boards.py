@@ -1,0 +1,237 @@
+import json
+import random
+import re
+from itertools import zip_longest
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from xlsxwriter import Workbook
+
+from tests.game.positions import reachable_positions
+from toolkit.errors import InputError
+from toolkit.formats import json_records, many_boards, table_reading
+from toolkit.formats.boards import BoardFormat, parse_board, write_board
+from toolkit.formats.many_boards import read_boards
+from toolkit.formats.readings import follow
+from toolkit.game.cards import card_names
+from toolkit.game.games import Game
+from toolkit.game.numbering import layout, shuffled_deck
+from toolkit.game.position import dealt_by
+
+IDS = ["007", "=1+1", "<b>", "été 4"]
+DEALS = [1, 2, 3, 617]
+DECKS = list(map(shuffled_deck, DEALS))
+NAMES = list(map(card_names, DECKS))
+BOARDS = [write_board(layout(deal), BoardFormat.COLUMNS) for deal in DEALS]
+MIDGAME = follow(layout(1), Game.FREECELL, "6a 6b 6b 67")[-1].position
+CSV = "id,deck\n" + "".join(f"{name},{deck}\n" for name, deck in zip(IDS, NAMES, strict=True))
+RECORDS = [{"id": name, "deck": deck} for name, deck in zip(IDS, NAMES, strict=True)]
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("boards")
+
+    def read(content, name="boards.txt", game=None):
+        if callable(content):
+            content(folder / name)
+        else:
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return pl.concat(batch.rows for batch in read_boards(folder / name, game))
+
+    return read
+
+
+def assert_all_read(rows, ids=IDS, game=None):
+    expected = [(name, deck, game, None) for name, deck in zip(ids, DECKS, strict=True)]
+    assert rows.select("id", "deck", "game", "fault").rows() == expected
+
+
+def titled(boards, form="{title}\n{board}\n\n"):
+    return "".join(form.format(title=a, board=b) for a, b in zip(IDS, boards, strict=True))
+
+
+def as_rows(board):
+    return "\n".join(map(" ".join, zip_longest(*map(str.split, board.split("\n")), fillvalue="")))
+
+
+FILES_OF_DECKS = {
+    "clean": CSV,
+    "semicolons": CSV.replace(",", ";"),
+    "tabs": CSV.replace(",", "\t"),
+    "bars": CSV.replace(",", " | "),
+    "titles": "sep=,\nOur levels, March\n\n" + CSV,
+    "empty rows": CSV.replace("\n", "\r\n,\r\n\r\n"),
+    "other names": CSV.replace("id,deck", " Name , DECK "),
+    "unquoted commas": re.sub(r"(?<=[CDHS]) ", ",", CSV),
+    "symbols and tens": re.sub(r"T(?=[CDHS])", "10", CSV).replace("H", "♥").replace("S", "♠"),
+    "BOM": CSV.encode("utf-8-sig"),
+    "UTF-16": CSV.encode("utf-16"),
+    "Windows-1252": CSV.encode("cp1252"),
+    "JSON": json.dumps(RECORDS),
+    "indented JSON": json.dumps([row | {"deck": row["deck"].split()} for row in RECORDS], indent=2),
+    "wrapped JSON": json.dumps({"tags": [], "levels": RECORDS}, indent=1),
+    "JSON Lines": "\n".join(map(json.dumps, RECORDS)),
+    "Parquet": pl.DataFrame(RECORDS).write_parquet,
+    "lists": pl.DataFrame(RECORDS).with_columns(pl.col("deck").str.split(" ")).write_parquet,
+    "titled lines": titled(NAMES),
+    "named lines": titled(NAMES, "{title}: {board}\n"),
+}
+
+
+@pytest.mark.parametrize("content", FILES_OF_DECKS.values(), ids=FILES_OF_DECKS)
+def test_files_of_decks(read, content):
+    assert_all_read(read(content))
+
+
+FILES_OF_BOARDS = {
+    "titles": titled(BOARDS),
+    "no blank lines": titled(BOARDS, "{title}\n{board}\n"),
+    "comments": "Our levels\n\n" + titled(BOARDS, "# {title}\n\n{board}\n\n\n"),
+    "underlined": titled(BOARDS, "{title}\n-----\n{board}\n\n"),
+    "rows": titled(map(as_rows, BOARDS)),
+    "double-spaced": titled(board.replace("\n", "\n\n") for board in BOARDS),
+    "drawn": titled(write_board(layout(deal)) for deal in DEALS),
+    "headers": titled(BOARDS, "{title}\nFounds: H-0\nFC: - - - -\n{board}\n"),
+    "CSV": "id,board\n" + titled(BOARDS, '{title},"{board}"\n'),
+    "one line": "id,board\n"
+    + titled([b.replace("\n", " / ") for b in BOARDS], "{title},{board}\n"),
+    "columns": "ID;Column 1;col2;column_3;column_4;column_5;column_6;column_7;column_8\n"
+    + titled([board.replace("\n", ";") for board in BOARDS], "{title};{board}\n"),
+    "Solvitaire": "\n".join(
+        json.dumps({"id": name} | json.loads(write_board(layout(deal), BoardFormat.JSON)))
+        for name, deal in zip(IDS, DEALS, strict=True)
+    ),
+    "nested": json.dumps(
+        [
+            {"id": name, "board": list(map(str.split, board.split("\n")))}
+            for name, board in zip(IDS, BOARDS, strict=True)
+        ]
+    ),
+    "list of columns": json.dumps(
+        [{"id": name, "board": board.split("\n")} for name, board in zip(IDS, BOARDS, strict=True)]
+    ),
+}
+
+
+@pytest.mark.parametrize("content", FILES_OF_BOARDS.values(), ids=FILES_OF_BOARDS)
+def test_files_of_boards(read, content):
+    assert_all_read(read(content), game="freecell")
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n", "\n----\n"])
+def test_boards_without_titles_have_no_id(read, between):
+    assert_all_read(read(between.join(BOARDS)), [None] * 4, "freecell")
+    assert_all_read(read("deck\n" + between.join(NAMES)), [None] * 4)
+    assert_all_read(read(json.dumps(NAMES, indent=1)), [None] * 4)
+
+
+def test_a_workbook_with_a_title_and_numbers_for_ids(read):
+    def write(path):
+        with Workbook(path, {"strings_to_formulas": False}) as book:
+            book.add_worksheet().write(0, 0, "About")
+            sheet = book.add_worksheet()
+            sheet.write(1, 1, "Our levels")
+            sheet.write_column(3, 1, ["Id", "007", "=1+1", 12, 8589934591])
+            sheet.write_column(3, 2, ["Deck", *NAMES])
+
+    rows = read(write, "boards.xlsx")
+    assert_all_read(rows, ["007", "=1+1", "12", "8589934591"])
+    assert rows["place"].to_list() == [5, 6, 7, 8]
+
+
+def test_the_id_is_else_the_name_and_else_the_deal(read):
+    heads = ["1,a,x", "2,b,", "3,,", ",,"]
+    text = "deal,name,id,deck\n" + "".join(map("{},{}\n".format, heads, NAMES))
+    assert_all_read(read(text), ["x", "b", "3", None])
+
+
+@pytest.mark.parametrize(
+    ("content", "place", "fault"),
+    [
+        (CSV.replace(NAMES[2], NAMES[2].replace("AS", "AH")), 4, "duplicate AH.*missing AS"),
+        (CSV.replace(NAMES[2], NAMES[2].replace("AS", "AX")), 4, "unknown card 'AX'"),
+        (CSV.replace(NAMES[2], NAMES[2].replace(" AS", "")), 4, "missing AS"),
+        (CSV.replace(NAMES[2], ""), 4, "no layout"),
+        (titled(BOARDS).replace(BOARDS[2], BOARDS[2].replace("KC", "KX")), 22, "line 22: unknown"),
+        (titled(BOARDS).replace(BOARDS[2], BOARDS[2][3:]), 22, "missing KC"),
+        ("\n\n".join([*BOARDS[:2], BOARDS[2][3:], BOARDS[3]]), 19, "missing KC"),
+        (FILES_OF_BOARDS["CSV"].replace(BOARDS[2], BOARDS[2][3:]), 18, "missing KC"),
+        (FILES_OF_BOARDS["columns"].replace("<b>;KC", "<b>;KX"), 4, "column_1: unknown"),
+        (FILES_OF_DECKS["JSON Lines"].replace('"<b>"', "<b>"), 3, "not valid JSON"),
+        (FILES_OF_DECKS["JSON"].replace('"<b>", "deck"', '"<b>", "dec"'), 3, "no layout"),
+    ],
+    ids=range(11),
+)
+def test_a_bad_row_has_its_place_and_spoils_no_other(read, content, place, fault):
+    rows = read(content)
+    assert rows["deck"].to_list() == [*DECKS[:2], None, DECKS[3]]
+    assert rows["place"][2] == place
+    assert re.search(fault, rows["fault"][2])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "holds no boards"),
+        ("id,deck\n", "holds no boards"),
+        ("id,level\n1,easy\n", "no column named `board`"),
+        ('[{"id": 1}]', "no column named `board`"),
+        (json.dumps(RECORDS)[:-20], "not valid JSON at record 4"),
+        ("[" * 100_000, "nested too deeply"),
+        (bytes(range(256)), "not a text file"),
+        (b"PAR1 and no more", "as Parquet"),
+        (b"PK\x03\x04 and no more", "as Excel"),
+        ('id,deck\n1,"' + "AS\n" * 50_000, "line 2.*quotation mark"),
+    ],
+    ids=range(10),
+)
+def test_a_bad_file(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_a_table_must_name_its_layouts(read):
+    with pytest.raises(InputError, match="no column named `board`, `deck`"):
+        read(CSV.replace("deck", "cards"), "boards.csv")
+
+
+def test_a_board_keeps_the_shape_of_its_game(read):
+    games = [Game.SEAHAVEN, Game.EIGHT_OFF, Game.FORECELL, Game.FREECELL_6COL]
+    text = titled(
+        write_board(layout(deal, game=game), BoardFormat.COLUMNS, game)
+        for deal, game in zip(DEALS, games, strict=True)
+    )
+    assert read(text).select("deck", "game").rows() == list(zip(DECKS, games, strict=True))
+    assert "--game seahaven" in read(text, game=Game.BAKERS)["fault"][0]
+
+
+@given(st.lists(reachable_positions(), min_size=1, max_size=3), st.sampled_from(BoardFormat))
+def test_positions_in_play_are_kept_whole(read, positions, board_format):
+    positions = [position for position in positions if any(position.columns)] + [MIDGAME]
+    rows = read("\n\n".join(write_board(position, board_format) for position in positions))
+    for position, (deck, board) in zip(positions, rows["deck", "board"].rows(), strict=True):
+        assert deck if dealt_by(position) else parse_board(board) == position
+
+
+@pytest.mark.parametrize("name", ["titles", "drawn", "CSV", "columns", "Solvitaire"])
+def test_boards_that_are_written_alike_are_parsed_once(read, monkeypatch, name):
+    calls, parse = [], many_boards.interpret
+    monkeypatch.setattr(many_boards, "interpret", lambda *given: calls.append(1) or parse(*given))
+    assert (read(FILES_OF_BOARDS[name]).height, len(calls)) == (4, 1)
+
+
+@pytest.mark.parametrize("form", ["text", "csv", "json"])
+def test_batches_may_end_anywhere(read, monkeypatch, form):
+    monkeypatch.setattr(table_reading, "_BLOCK_BYTES", 500)
+    monkeypatch.setattr(table_reading, "_BATCH_ROWS", 7)
+    monkeypatch.setattr(json_records, "_BLOCK", 700)
+    decks = [bytes(random.Random(seed).sample(range(52), 52)) for seed in range(100)]
+    boards = ["\n".join(card_names(deck[first::8]) for first in range(8)) for deck in decks]
+    table = pl.DataFrame({"id": list(map(str, range(100))), "board": boards})
+    text = "".join(f"{name}\n{board}\n\n" for name, board in table.rows())
+    rows = read({"text": text, "csv": table.write_csv(), "json": table.write_json()}[form])
+    assert rows["id", "deck"].rows() == list(zip(table["id"], decks, strict=True))
+    assert rows["place"][-1] == {"text": 992, "csv": 794, "json": 100}[form]
