@@ -1,5 +1,6 @@
 import contextlib
 import json
+import random
 import re
 from itertools import zip_longest
 
@@ -13,7 +14,8 @@ from toolkit.formats.boards import BoardFormat, parse_board, read_board, write_b
 from toolkit.formats.readings import follow
 from toolkit.game.cards import card_names
 from toolkit.game.games import Game
-from toolkit.game.numbering import layout
+from toolkit.game.numbering import layout, shuffled_deck
+from toolkit.game.rules import GameState
 
 FRESH = layout(617)
 MIDGAME = follow(layout(1), Game.FREECELL, "6a 6b 6b 67")[-1].position
@@ -31,7 +33,7 @@ def rows(position, gap=""):
 
 def typed(lines, separator=" ", form="{cards}"):
     return "".join(
-        form.format(cards=separator.join(line), number=number, letter="ABCDEFGH"[number - 1]) + "\n"
+        form.format(cards=separator.join(line), number=number, letter=chr(ord("@") + number)) + "\n"
         for number, line in enumerate(lines, 1)
     )
 
@@ -71,6 +73,12 @@ def test_ways_of_typing(retype):
     [
         "Game #617",
         "617",
+        "0",
+        "1",
+        "7",
+        "8.",
+        "10",
+        "1234",
         "MS 617",
         "FC 617",
         "FreeCell",
@@ -82,7 +90,8 @@ def test_ways_of_typing(retype):
     ],
 )
 def test_titles(title):
-    for board in COLUMNS, ROWS, write_board(FRESH, BoardFormat.JSON):
+    numbered = typed(columns(FRESH), form="{number}: {cards}")
+    for board in COLUMNS, ROWS, numbered, write_board(FRESH, BoardFormat.JSON):
         assert parse_board(f"{title}\n{board}") == FRESH
 
 
@@ -117,6 +126,10 @@ def test_other_forms_of_a_deal(text):
         "Founds: C-2 S-A\nFC: 3D QC\n",
         "Foundations: 2C AS\nFreecells:  3D  QC        \n",
         "Free cells: 3D QC   Foundations: AC 2C AS\n",
+        "Foundations: ♣-2 ♠-A\nFC: 3D QC\n",
+        "FC: 3 ♦ Q ♣  Foundations: ♥ 0 ♣ 2 ♦ 0 ♠ A\n",
+        "Foundations: ♧: 2, ♤: A\nFC: ♦ 3 ♣ Q\n",
+        "Foundations: 2 ♣ A ♠\nFC: 3D QC\n",
         "Home: ♣2 ♠A ♥- ♦-\nFree: 3♦ Q♣\n\n",
     ],
 )
@@ -232,3 +245,124 @@ def test_any_text_gives_a_whole_deck_or_our_error(board, at, cut, scrap):
         in_play = {*sum(position.columns, ()), *position.cells} - {None}
         assert len(in_play) + sum(position.foundations) == 52
         assert len(position.columns) == 8
+
+
+def played(game, deal, moves):
+    state, chance = GameState(layout(deal, game=game), game), random.Random(deal)
+    for _ in range(moves):
+        if legal := state.legal_moves():
+            state.play(chance.choice(legal))
+    return state.position
+
+
+def cells_and_home(position, game):
+    lines = write_board(position, BoardFormat.COLUMNS, game).splitlines(keepends=True)
+    return "".join(line for line in lines if line.startswith("F"))
+
+
+@pytest.mark.parametrize("game", Game)
+def test_each_game_survives_each_format(game, caplog):
+    fresh = [layout(7, cells, game) for cells in (None, 4, 8)]
+    for position in *fresh, played(game, 2, 30):
+        for board_format in BoardFormat:
+            assert parse_board(write_board(position, board_format, game), game=game) == position
+    assert not caplog.text
+
+
+SHAPES = list({game.rules.heights: game for game in reversed(Game)}.values())
+
+
+@pytest.mark.parametrize("game", SHAPES)
+@pytest.mark.parametrize("label", ["", ": ", "{number}: ", "Row {number}: ", "Column {number}: "])
+def test_a_fresh_deals_shape_decides(game, label):
+    position = layout(44, game=game)
+    for lines in columns(position), rows(position):
+        text = cells_and_home(position, game) + typed(lines, form=label + "{cards}")
+        assert parse_board(text, game=game) == position
+
+
+@pytest.mark.parametrize("game", SHAPES)
+def test_no_board_is_read_as_another(game):
+    right = 0
+    for deal, moves in enumerate([1, 2, 3, 4, 10, 40], 1):
+        position = played(game, deal, moves)
+        for lines in columns(position), rows(position, "--"), rows(position, "  "):
+            for label in "", ": ":
+                text = cells_and_home(position, game) + typed(lines, form=label + "{cards}")
+                try:
+                    assert parse_board(text, game=game) == position
+                    right += 1
+                except InputError as error:
+                    assert "--orientation" in str(error)
+    assert right >= 28
+
+
+@pytest.mark.parametrize("game", [game for game in SHAPES if game.rules.columns != 8])
+def test_the_error_names_the_game_that_fits(game):
+    position = layout(3, game=game)
+    texts = [write_board(position, each, game) for each in BoardFormat]
+    for text in *texts, cells_and_home(position, game) + typed(rows(position)):
+        with pytest.raises(InputError, match=f"{game.rules.columns} columns.*--game .*{game}"):
+            parse_board(text)
+    with pytest.raises(InputError, match=r"8 columns.*--game freecell or bakers"):
+        parse_board(COLUMNS, game=game)
+
+
+def test_ten_columns_are_not_taken_for_rows():
+    cards = iter(card_names(shuffled_deck(5)).split())
+    text = typed([next(cards) for _ in range(size)] for size in (8, 8, 8, 7, 6, 5, 4, 3, 2, 1))
+    with pytest.raises(InputError, match=r"10 columns.*freecell-10col.*--orientation rows"):
+        parse_board(text)
+    assert len(parse_board(text, orientation="rows").columns[0]) == 10
+
+
+@pytest.mark.parametrize(
+    ("text", "position", "note"),
+    [
+        (typed(rows(FRESH), form=": {cards}"), FRESH, "read as rows"),
+        ("FC: - -\n" + COLUMNS, FRESH, "draws 2 cells, but the game's 4.*--cells 2"),
+        (card_names(shuffled_deck(617)), FRESH, "read as a deck"),
+        ("Home: JC JD KH KS\n: KC KD\n: QD QC\n", endgame("KC KD", "QD QC"), "2 columns of the 8"),
+        (
+            write_board(layout(1, game=Game.EIGHT_OFF)),
+            layout(1, game=Game.EIGHT_OFF),
+            "position of FreeCell.*--game eight-off",
+        ),
+    ],
+    ids=range(5),
+)
+def test_a_reading_that_guesses_says_so(text, position, note, caplog):
+    assert parse_board(text) == position
+    assert re.search(note, caplog.text)
+
+
+@pytest.mark.parametrize("game", [Game.FREECELL, Game.SEAHAVEN, Game.EIGHT_OFF])
+def test_each_game_deals_a_deck_in_its_own_way(game):
+    names = card_names(shuffled_deck(77)).split()
+    texts = [separator.join(names) for separator in (" ", ", ", "", "\n")]
+    for text in *texts, f"77\nDeck: {texts[0]}", json.dumps(names), json.dumps(names, indent=1):
+        assert parse_board(text, game=game) == layout(77, game=game)
+
+
+@pytest.mark.parametrize("mark", ["; ", " | ", "/", ", ", "\t", "   ", " : ", "\\n"])
+def test_columns_on_one_line_are_no_deck(mark):
+    assert parse_board(COLUMNS.strip().replace("\n", mark)) == FRESH
+
+
+def test_dealt_cards_take_the_first_cells_where_their_own_are_gone():
+    text = write_board(layout(1, game=Game.EIGHT_OFF), BoardFormat.COLUMNS, Game.EIGHT_OFF)
+    assert parse_board(text, game="Eight Off", cells=5.0) == layout(1, 5, Game.EIGHT_OFF)
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"cells": 1.5}, {"cells": 9}, {"game": 3}, {"orientation": "up"}, {"text": None}]
+)
+def test_a_wrong_argument_is_named(wrong):
+    with pytest.raises(InputError, match=f"^{next(iter(wrong))}: "):
+        parse_board(**{"text": COLUMNS} | wrong)
+
+
+@pytest.mark.parametrize("path", [None, 3])
+def test_a_wrong_path_is_named(path):
+    with pytest.raises(InputError, match=r"^path: "):
+        read_board(path)

@@ -62,10 +62,6 @@ class Start:
             return f"board {self.id}"
         return f"deal {deal}" if (deal := self.deal or self.pysolfc) else None
 
-    @property
-    def deal_cells(self) -> int:
-        return self.cells_in(Game.FREECELL)
-
     def cells_in(self, game: Game) -> int:
         return game.rules.cells if self.cells is None else self.cells
 
@@ -73,7 +69,7 @@ class Start:
         """What a result's `deal` holds."""
         return self.deal
 
-    def position(self, game: Game = Game.FREECELL) -> Position:
+    def position(self, game: Game) -> Position:
         if len(self._sources) > 1:
             raise click.UsageError("give a deal number or --board FILE or --id ID, not both")
         if self.board is not None:
@@ -146,7 +142,7 @@ def takes_start(command: Callable[..., None]) -> Callable[..., None]:
     return with_start
 
 
-def echo_board(position: Position, game: Game = Game.FREECELL) -> None:
+def echo_board(position: Position, game: Game) -> None:
     """Draw a position with its red suits in red. Outside a terminal, click drops the colour."""
     click.echo(draw(position, game, card_name if os.environ.get("NO_COLOR") else _coloured))
 

@@ -1,37 +1,65 @@
-"""The layouts of a range of deals, as text or as a table."""
+"""The layouts of some deals, as text or as a table. `many_boards` reads them back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from toolkit.formats.boards import BoardFormat, write_board
-from toolkit.formats.files import check_suffix, replacing
+from toolkit.formats.boards.writing import cell_names
+from toolkit.formats.files import check_suffix, write_text
 from toolkit.game.cards import card_names
-from toolkit.game.games import COLUMNS
-from toolkit.game.numbering import layout
+from toolkit.game.games import Game
+from toolkit.game.numbering import Numbering
+from toolkit.game.position import Position, deal_out
 
 _BATCH_DEALS = 10_000
+# A spreadsheet, like most readers of JSON, would round a larger number.
+_LARGEST_EXACT = 10**15 - 1
 
 
-def layout_texts(deals: range) -> Iterator[str]:
-    """Each deal in fc-solve's input format. Where there are several, each has a title."""
-    for deal in deals:
-        board = write_board(layout(deal), BoardFormat.COLUMNS)
-        yield f"{board}\n" if len(deals) == 1 else f"Deal {deal}\n{board}\n\n"
+@dataclass(frozen=True, slots=True)
+class Layouts:
+    """Of `count` deals in rising order, up to `last`."""
 
+    deals: Iterable[int]
+    count: int
+    last: int
+    numbering: Numbering
+    game: Game
+    cells: int
 
-def write_layouts(deals: range, path: Path) -> None:
-    """Write text to a `.txt` file, else a table with `deal` and `column_1` to `column_8`."""
-    import polars as pl
+    def texts(self) -> Iterator[str]:
+        """Each deal in fc-solve's input format. Where there are several, each has a title."""
+        noun = "PySolFC deal" if self.numbering is Numbering.PYSOLFC else "Deal"
+        for deal in self.deals:
+            board = write_board(self._position(deal), BoardFormat.COLUMNS, self.game)
+            yield f"{board}\n" if self.count == 1 else f"{noun} {deal}\n{board}\n\n"
 
-    from toolkit.formats.tables import TABLE_SUFFIXES, check_table, write_table
+    def write(self, path: Path) -> None:
+        """Text to a `.txt` file, else a table with `deal`, `column_1`... and any `freecells`."""
+        import polars as pl
 
-    if check_suffix(path, (".txt", *TABLE_SUFFIXES)) == ".txt":
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(layout_texts(deals))
-        return
+        from toolkit.formats.tables import TABLE_SUFFIXES, check_table, write_table
 
-    check_table(path, len(deals))
-    schema = {"deal": pl.Int64} | {f"column_{n}": pl.String for n in range(1, COLUMNS + 1)}
-    batches = (deals[start : start + _BATCH_DEALS] for start in range(0, len(deals), _BATCH_DEALS))
-    rows = ([(deal, *map(card_names, layout(deal).columns)) for deal in batch] for batch in batches)
-    write_table((pl.DataFrame(batch, schema, orient="row") for batch in rows), path)
+        if check_suffix(path, (".txt", *TABLE_SUFFIXES)) == ".txt":
+            write_text(self.texts(), path)
+            return
+        check_table(path, self.count)
+        rules = self.game.rules
+        names = [f"column_{number}" for number in range(1, rules.columns + 1)]
+        names += ["freecells"] if rules.dealt_cells else []
+        schema = dict.fromkeys(["deal", *names], pl.String)
+        numbers = pl.col("deal").cast(pl.Int64 if self.last <= _LARGEST_EXACT else pl.String)
+        rows = map(self._row, self.deals)
+        batches = iter(lambda: list(islice(rows, _BATCH_DEALS)), [])
+        frames = (pl.DataFrame(batch, schema, orient="row") for batch in batches)
+        write_table((frame.with_columns(numbers) for frame in frames), path)
+
+    def _position(self, deal: int) -> Position:
+        return deal_out(self.numbering.deck(deal), self.game.rules, self.cells)
+
+    def _row(self, deal: int) -> list[str]:
+        position = self._position(deal)
+        cells = [cell_names(position)] if self.game.rules.dealt_cells else []
+        return [str(deal), *map(card_names, position.columns), *cells]

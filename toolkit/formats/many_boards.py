@@ -203,10 +203,15 @@ class _Reader:
 
     def _layout(self, reading: Reading) -> _Layout:
         position = reading.position
+        fresh = dealt_by(position)
+        count = len(position.cells)
+        is_usual = count == (self._game or Game.FREECELL).rules.cells
+        if not is_usual and not any(game.rules.dealt_cells for game in fresh):
+            reading.notes.append(f"its number of cells is not kept: solve with --cells {count}")
         if reading.is_deck:
             rules = (self._game or Game.FREECELL).rules
             return _Layout(deck_of(position, rules), notes=reading.notes)
-        for game in dealt_by(position):
+        for game in fresh:
             if self._game is None or same_shape(game, self._game):
                 return _Layout(deck_of(position, game.rules), game=game.value, notes=reading.notes)
         width = len(position.columns)

@@ -1,10 +1,8 @@
 """Finding a deck's Microsoft number, without trying each of the 2^33.
 
 The generator's state is 32 bits, and a card is drawn by its high half modulo the cards left. So
-the first card leaves one first state in 52, and each further card about one in 50 of those.
+the first two cards leave under two million states, and each further card one in fifty of those.
 """
-
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,18 +44,24 @@ def _picks(deck: Deck) -> list[int]:
     return picks
 
 
-def _first_states(fits: list[NDArray[np.bool_]], size: int) -> Iterator[int]:
-    """The states that draw the first card, and lead to all the others.
+def _first_states(fits: list[NDArray[np.bool_]], size: int) -> list[int]:
+    """The states below `size` that draw the first card, and lead to all the others.
 
     `fits[n][high]` tells whether a state with that high half draws card n.
     """
-    lows = np.arange(_HALF, dtype=np.uint32)
-    for high in np.flatnonzero(fits[0][: size // _HALF]):
-        firsts = states = lows + np.uint32(high * _HALF)
-        for fit in fits[1:]:
-            states = states * np.uint32(MULTIPLIER) + np.uint32(INCREMENT)
-            kept = np.flatnonzero(fit.take(states >> 16))
-            firsts, states = firsts[kept], states[kept]
-            if not len(kept):
-                break
-        yield from firsts.tolist()
+    # Over one first high half, the second state climbs steadily and wraps a few times. Its steps
+    # are longer than a high half, so at most one lands in each that draws the second card.
+    laps = np.arange(MULTIPLIER // _HALF + 2)[:, None] * _STATES
+    targets = (laps + np.flatnonzero(fits[1]) * _HALF).ravel()
+    found = []
+    for high in np.flatnonzero(fits[0][: size // _HALF]).tolist():
+        start = (MULTIPLIER * high * _HALF + INCREMENT) % _STATES
+        lows = (targets - start + MULTIPLIER - 1) // MULTIPLIER
+        lands = (lows >= 0) & (lows < _HALF) & (start + MULTIPLIER * lows < targets + _HALF)
+        found.append((high * _HALF + lows[lands]).astype(np.uint32))
+    firsts = states = np.concatenate(found)
+    for fit in fits[1:]:
+        states = states * np.uint32(MULTIPLIER) + np.uint32(INCREMENT)
+        kept = fit[states // _HALF]
+        firsts, states = firsts[kept], states[kept]
+    return list(map(int, firsts))

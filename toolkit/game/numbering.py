@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 
 from toolkit.errors import InputError
 from toolkit.game.cards import (
@@ -25,7 +26,7 @@ MAX_PYSOLFC_DEAL = 10**20 - 1
 MULTIPLIER, INCREMENT = 214013, 2531011  # of Microsoft's generator
 
 _DEAL_NUMBER = re.compile(r"(?:#|ms)?(\d{1,30}|\d{1,3}(?:[,_]\d{3}){1,9})", re.I | re.A)
-_PYSOLFC_PREFIX = re.compile(r"\s*pysol(?:fc)? ?[:#-]? ?", re.I)
+_PYSOLFC_PREFIX = re.compile(r"^\s*pysol(?:fc)? ?[:#-]? ?", re.I)
 _FIRST_OWN_PYSOLFC_DEAL = 32000  # the lower ones are Microsoft's
 _PYSOLFC_DECK = [
     make_card(rank, suit)
@@ -60,6 +61,17 @@ class PysolfcDeal:
             other = int(draw() * (last + 1))
             deck[last], deck[other] = deck[other], deck[last]
         return bytes(reversed(deck))
+
+
+class Numbering(StrEnum):
+    MICROSOFT = "microsoft"
+    PYSOLFC = "pysolfc"
+
+    def parse(self, text: str) -> int:
+        return parse_pysolfc_deal(text).number if self is Numbering.PYSOLFC else parse_deal(text)
+
+    def deck(self, deal: int) -> Deck:
+        return PysolfcDeal(deal).deck() if self is Numbering.PYSOLFC else shuffled_deck(deal)
 
 
 def check_deal(deal: int) -> int:

@@ -47,7 +47,7 @@ class Tableau:
     def _by_fresh_shape(self, asked: Orientation | None) -> Orientation | None:
         if self._heading and len(self._heading.spans) == self._width:
             return None
-        if any(line.has_gap for line in self._filled) or self._skips_places():
+        if self._has_gaps():
             return None
         lengths = (len(line.cards) for line in self._filled if line.cards or not line.slots)
         fits = [(game, way) for game, way in dealt_in_lines(lengths) if asked in (None, way)]
@@ -58,21 +58,23 @@ class Tableau:
             if not asked and self._marked not in (None, way):
                 self._note_guess(way, f"are marked as {self._marked}, but have a deal's shape")
             return way
-        if asked is not Orientation.ROWS and len(self._filled) == self._width:
-            piles = tuple(line.cards for line in self._filled)
-            if self._marked is Orientation.COLUMNS or asked or could_arise(piles, self._game.rules):
-                self._notes.append(
-                    f"{self._where} are read as columns, though they could be the rows of a deal "
-                    f"for {game_options(games)}"
-                )
-                return Orientation.COLUMNS
+        fits_as_columns = asked is not Orientation.ROWS and len(self._filled) == self._width
+        is_meant = Orientation.COLUMNS in (self._marked, asked)
+        if fits_as_columns and (is_meant or self._columns_could_be()):
+            self._notes.append(
+                f"{self._where} are read as columns, though they could be the rows of a deal "
+                f"for {game_options(games)}"
+            )
+            return Orientation.COLUMNS
         raise other_game(self._where, games, self._game)
 
     def _orientation(self) -> Orientation:
         count = len(self._filled)
         if self._heading or self._marked is Orientation.ROWS:
             return Orientation.ROWS
-        if self._marked and (count == self._width or not all(line.cards for line in self._filled)):
+        if self._has_gaps():
+            return Orientation.ROWS
+        if self._marked and not all(line.cards for line in self._filled):
             return Orientation.COLUMNS
         for line in self._filled:
             if len(line.cards) > LONGEST_COLUMN:
@@ -80,8 +82,6 @@ class Tableau:
                     f"line {line.number} has {len(line.cards)} cards, too many for a row or a "
                     "column: write each column on a line of its own, or all 52 on one"
                 )
-        if any(line.has_gap for line in self._filled) or self._skips_places():
-            return Orientation.ROWS
         try:
             piles = columns_of_rows(self._rows(), self._game)
         except InputError:
@@ -103,6 +103,10 @@ class Tableau:
             return Orientation.ROWS
         if sum(map(len, from_rows)) == 1:
             return Orientation.COLUMNS
+        if self._marked and count == self._width:  # fc-solve's clean form
+            if rows_could_be and not self._columns_could_be():
+                self._note_guess(Orientation.COLUMNS, "look more like rows, but are marked")
+            return Orientation.COLUMNS
         if not spans_table and (self._marked or self._width in (count, len(self._lines))):
             if rows_could_be:
                 self._note_guess(Orientation.COLUMNS, "could be either rows or columns")
@@ -111,6 +115,9 @@ class Tableau:
             f"{self._where} could be either rows or columns: pass --orientation rows or "
             f"--orientation columns, or start each of the {self._width} columns with ':'"
         )
+
+    def _columns_could_be(self) -> bool:
+        return could_arise(tuple(line.cards for line in self._filled), self._game.rules)
 
     def _note_guess(self, way: Orientation, reason: str) -> None:
         (other,) = set(Orientation) - {way}
@@ -121,8 +128,10 @@ class Tableau:
     def _rows(self) -> list[Line]:
         return aligned_rows(self._filled, self._heading, self._width)
 
-    def _skips_places(self) -> bool:
-        """Whether the lines are rows whose spacing leaves gaps."""
+    def _has_gaps(self) -> bool:
+        """Whether dashes or spacing skip a place, as they can only in a row."""
+        if any(line.has_gap for line in self._filled):
+            return True
         try:
             columns_of_rows(rows := self._rows(), self._game)
         except InputError:

@@ -322,7 +322,8 @@ def _without_numbers(lines: list[Line]) -> list[Line]:
     def is_stray(line: Line) -> bool:
         if line.label is None or line.slots or line.orientation:
             return False
-        return not are_labelled or labels.count(line.label) > 1 or line.label > len(filled)
+        is_free = labels.count(line.label) == 1 and 1 <= line.label <= len(filled)
+        return not (are_labelled and is_free)
 
     if filled and is_stray(filled[0]):
         return lines[lines.index(filled[0]) + 1 :]
