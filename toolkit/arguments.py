@@ -6,22 +6,32 @@ argument for the rest.
 
 import logging
 import math
+import os
 import re
+from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from itertools import islice
 from numbers import Real
-from typing import TypeVar
+from pathlib import Path
+from typing import TypeAlias, TypeVar
 
+from toolkit.deal_sets import MAX_LISTED, DealSet
 from toolkit.errors import InputError
 from toolkit.game.cards import DECK_SIZE, KING, SUIT_LETTERS, make_card
-from toolkit.game.games import Game, check_cells, parse_game
-from toolkit.game.numbering import check_deal, layout, parse_deal
+from toolkit.game.games import DEFAULT_GAMES, Game, check_cells, parse_game
+from toolkit.game.numbering import MAX_DEAL, check_deal, layout, parse_deal
 from toolkit.game.position import Position
 from toolkit.wording import counted, quoted
 
 Kind = TypeVar("Kind")
 Choice = TypeVar("Choice", bound=StrEnum)
+
+# Where the public functions take several, they also take one.
+Deals: TypeAlias = Iterable[int] | int
+Games: TypeAlias = Iterable[Game | str] | Game | str | None
+Counts: TypeAlias = Iterable[int] | int | None
 
 
 @contextmanager
@@ -90,6 +100,60 @@ def read_cell_counts(values: object, name: str = "cells") -> tuple[int, ...]:
         return tuple(dict.fromkeys(counts))
 
 
+def read_variants(games: object, cells: object) -> tuple[tuple[Game, int], ...]:
+    """Each game with each number of cells: by default the usual games, each with its own."""
+    counts = read_cell_counts(cells) or (None,)
+    chosen = read_games(games) or DEFAULT_GAMES
+    return tuple((game, read_cells(count, game)) for game in chosen for count in counts)
+
+
+def read_deals(values: object, name: str = "deals") -> DealSet:
+    """One deal, or any iterable of them. A range stays a range, however long."""
+    if isinstance(values, DealSet):
+        return values
+    with naming(name):
+        if isinstance(values, range):
+            if not values:
+                raise InputError(f"{values} is empty")
+            check_deal(values[0])
+            check_deal(values[-1])
+            return DealSet(values if values.step > 0 else values[::-1])
+        listed = islice(one_or_many(values), MAX_LISTED + 1)
+        deals = array("q", (_read_listed_deal(value, name) for value in listed))
+        if len(deals) > MAX_LISTED:
+            raise InputError(f"a list holds at most {MAX_LISTED:,} deals: use a range")
+    return DealSet.listing(deals)
+
+
+def read_chosen_deals(values: object, name: str = "deals") -> DealSet | None:
+    """What narrows a table: None for nothing, and a range may reach past the deals there are."""
+    if isinstance(values, range):
+        rising = values if values.step > 0 else values[::-1]
+        below = len(range(rising.start, 1, rising.step))
+        return DealSet(range(rising.start, min(rising.stop, MAX_DEAL + 1), rising.step)[below:])
+    return None if values is None else read_deals(values, name)
+
+
+def sample_deals(deals: Deals, count: int, seed: int = 0) -> DealSet:
+    """Distinct deals of a range or list: the same on every machine, and more extend fewer."""
+    population, seed = read_deals(deals), read_whole_number(seed, "seed")
+    with naming("count"):
+        return population.sample(read_whole_number(count, "count"), seed)
+
+
+def read_jobs(value: object, name: str = "jobs") -> int | None:
+    jobs = None if value is None else read_whole_number(value, name)
+    if jobs is not None and jobs < 1:
+        raise InputError(f"{name}: {jobs} is too few: choose 1 or more")
+    return jobs
+
+
+def read_path(value: object, name: str) -> Path:
+    if not isinstance(value, str | bytes | os.PathLike) or "\0" in (text := os.fsdecode(value)):
+        raise InputError(f"{name}: {_shown(value)} is not a path")
+    return Path(text)
+
+
 def one_or_many(values: object) -> Iterable[object]:
     is_many = isinstance(values, Iterable) and not isinstance(values, str | bytes)
     if is_many and getattr(values, "ndim", None) != 0:
@@ -136,6 +200,11 @@ def deal_layout(deal: int, cells: int | None = None, game: Game = Game.FREECELL)
     """The starting position of a numbered deal, by default with the game's own cells."""
     game = read_game(game)
     return layout(read_deal(deal), read_cells(cells, game), game)
+
+
+def _read_listed_deal(value: object, name: str) -> int:
+    """`read_deal` without its cost on each of a million plain numbers."""
+    return check_deal(value) if type(value) is int else read_deal(value, name)
 
 
 def _check_deck(position: Position, game: Game) -> None:

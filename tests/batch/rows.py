@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from toolkit import grading
+from toolkit import grading, solving
 from toolkit.batch.schema import KEY, Table
 from toolkit.batch.store import Store
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES
@@ -25,6 +25,8 @@ def solved(deal, moves=100, **changes):
         "states": 500,
         "max_states": DEFAULT_MAX_STATES,
         "max_memory": DEFAULT_MAX_MEMORY,
+        "at_limit": False,
+        "engine": solving.ENGINE,
     } | changes
 
 
@@ -37,7 +39,8 @@ def unsolvable(deal, **changes):
 
 
 def unknown(deal, **changes):
-    return solved(deal, status="unknown", states=100, max_states=100) | _UNSOLVED | changes
+    stopped = solved(deal, status="unknown", states=100, max_states=100, at_limit=True)
+    return stopped | _UNSOLVED | changes
 
 
 def graded(deal, **changes):
@@ -50,13 +53,28 @@ def graded(deal, **changes):
         "difficulty": 40.0,
         "tier": "medium",
         "model": grading.MODEL,
+        "difficulty_error": None,
+    } | changes
+
+
+def with_par(deal, par=40, **changes):
+    return {
+        "game": "freecell",
+        "cells": 4,
+        "deal": deal,
+        "par_solution": " ".join(["1h"] * par),
+        "par": par,
+        "par_proved": False,
+        "par_effort": "short",
+        "par_max_states": DEFAULT_MAX_STATES,
+        "par_max_memory": DEFAULT_MAX_MEMORY,
     } | changes
 
 
 def fill(path, *rows):
     """Write the rows in one go, and return the store."""
     store = Store(path)
-    for table, mark in (Table.SOLUTIONS, "status"), (Table.GRADES, "tier"):
+    for table, mark in (Table.SOLUTIONS, "status"), (Table.GRADES, "tier"), (Table.PARS, "par"):
         store.write(table, pl.DataFrame([row for row in rows if mark in row], table.schema))
     return store
 

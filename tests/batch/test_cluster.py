@@ -87,7 +87,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_the_pool(dask, tmp_path
     deals, mark = range(1, 101), tmp_path / "died"
     dask.ensure_workers(2)
     work = [(faulty_tasks.DiesOnce(50, mark), deals)]
-    run = run_into_store(Store(tmp_path / "dask"), work, cluster.Cluster(dask.address), "", 100)
+    run = run_into_store(Store(tmp_path / "dask"), work, cluster.Cluster(dask.address))
     solve_range(Store(tmp_path / "pool"), deals, [Game.FREECELL], effort=Effort.QUICK)
     assert mark.exists()
     assert (run.finished, run.casualties) == (100, [])
@@ -165,7 +165,7 @@ def test_a_scheduler_that_dies_ends_the_run(tmp_path, monkeypatch):
     finally:
         loopback.stop()
     with pytest.raises(DealsError, match="lost the scheduler"):
-        run_into_store(Store(tmp_path), [(faulty_tasks.SOLVE, [1])], workers, "", 1)
+        run_into_store(Store(tmp_path), [(faulty_tasks.SOLVE, [1])], workers)
 
 
 def test_an_unreachable_scheduler_is_reported(monkeypatch):

@@ -26,7 +26,7 @@ def make_pool(jobs=2):
 
 
 def run(path, task, jobs=2):
-    return run_into_store(Store(path), [(task, DEALS)], make_pool(jobs), "Solving", len(DEALS))
+    return run_into_store(Store(path), [(task, DEALS)], make_pool(jobs))
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +69,7 @@ def test_a_hard_deal_holds_up_no_other(monkeypatch):
 def test_a_failing_task_ends_the_run_and_keeps_finished_work(tmp_path, unbroken):
     work = [(faulty_tasks.SOLVE, DEALS[:-1]), (faulty_tasks.Raises(DEALS[-1]), DEALS[-1:])]
     with pytest.raises(DealsError, match="own words"):
-        run_into_store(Store(tmp_path), work, make_pool(jobs=1), "Solving", len(DEALS))
+        run_into_store(Store(tmp_path), work, make_pool(jobs=1))
     assert stored(tmp_path) == unbroken[:-1]
     assert multiprocessing.active_children() == []
 

@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 from filelock import FileLock
 
+from tests.batch.command import assert_refused, deals
 from tests.batch.rows import contents, fill, graded, proved, solved, stored, unknown, unsolvable
-from toolkit.batch import store as store_module
 from toolkit.batch.precedence import ContradictionError
 from toolkit.batch.schema import FORMAT_VERSION, SOLUTIONS_SCHEMA, Table
-from toolkit.batch.store import Store, StoreError
+from toolkit.batch.store import Store, StoreError, disk, parts
 from toolkit.game.games import Game
 from toolkit.game.numbering import MAX_DEAL
 
@@ -85,7 +85,7 @@ def test_a_contradiction_is_refused(tmp_path, other):
 
 
 def test_many_small_writes_make_few_files(tmp_path, monkeypatch):
-    monkeypatch.setattr(store_module, "MAX_PARTS", 3)
+    monkeypatch.setattr(parts, "MAX_PARTS", 3)
     rows = [solved(deal) for deal in range(1, 8)]
     for row in rows:
         fill(tmp_path, row)
@@ -120,7 +120,7 @@ def test_a_lazy_frame_outlives_an_improvement(tmp_path):
 
 
 def test_a_lock_that_is_never_released_is_reported(tmp_path, monkeypatch):
-    monkeypatch.setattr(store_module, "_LOCK_SECONDS", 0.01)
+    monkeypatch.setattr(disk, "LOCK_SECONDS", 0.01)
     with FileLock(tmp_path / ".lock"), pytest.raises(StoreError, match="another run"):
         fill(tmp_path, solved(1))
 
@@ -141,7 +141,8 @@ def test_a_damaged_file_is_named_with_its_repair(tmp_path, spoil, fault):
         with pytest.raises(StoreError, match=fault) as caught:
             action()
         assert str(part) in str(caught.value)
-        assert "deals solve-range 10001 20000 --game freecell --cells 4" in str(caught.value)
+    repair = "deals solve-range 10001 20000 --game freecell --cells 4"
+    assert_refused(deals("status", "--store", tmp_path), 1, repair)
 
 
 def test_damage_inside_a_file_is_named(tmp_path):

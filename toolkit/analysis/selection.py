@@ -1,5 +1,6 @@
 """The part of a store that an analysis is about, read a block at a time to keep memory flat."""
 
+import os
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,15 +9,21 @@ from pathlib import Path
 import polars as pl
 
 from toolkit import grading
+from toolkit.arguments import read_chosen_deals
 from toolkit.batch.blocks import Block
-from toolkit.batch.precedence import IS_SOLVED
-from toolkit.batch.schema import GRADES_SCHEMA, KEY, SOLUTIONS_SCHEMA, Table
+from toolkit.batch.schema import GRADES_SCHEMA, IS_SOLVED, KEY, SOLUTIONS_SCHEMA, Table
 from toolkit.batch.store import Store
-from toolkit.errors import DealsError, InputError
+from toolkit.batch.store.errors import NoResultsError
+from toolkit.deal_sets import DealSet
+from toolkit.errors import InputError
 from toolkit.game.games import Game
 
 GRADE_COLUMNS = [name for name in GRADES_SCHEMA if name not in KEY]
-ALL_COLUMNS = [*SOLUTIONS_SCHEMA, *GRADE_COLUMNS]
+PAR_COLUMNS = ["par_solution", "par", "par_proved", "par_effort"]
+# Scripts may read columns by their place, so those that format 2 added follow the grades.
+_ADDED = ["at_limit", "engine"]
+_FIRST = [name for name in SOLUTIONS_SCHEMA if name not in (*KEY, *_ADDED)]
+ALL_COLUMNS = [*KEY, "id", *_FIRST, *GRADE_COLUMNS, *_ADDED, *PAR_COLUMNS]
 
 # Sorts FreeCell before Baker's Game, as everything meant for people does.
 GAME_ORDER = pl.col("game").cast(pl.Enum([game.value for game in Game]))
@@ -32,28 +39,51 @@ class Selection:
     store: Store
     games: Collection[Game] = ()
     cells: Collection[int] = ()
-    deals: range | None = None
+    deals: DealSet | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "deals", read_chosen_deals(self.deals))
 
     @cached_property
     def blocks(self) -> list[Block]:
-        """The blocks with solutions, in order. If there are none, raises with what to run."""
-        self.store.blocks(Table.GRADES)  # reading by block would overlook a foreign file
+        """The blocks with solutions, in order, and cut alike in every game. Raises if none."""
+        self.store.check()  # reading by block would overlook a foreign file
         blocks = [
             block
             for block in self.store.blocks(Table.SOLUTIONS, self.games, self.cells, self.deals)
-            if block.overlap(self.deals) == block.deals or self.rows(block, ["deal"]).height
+            if self.count(block)
         ]
         if not blocks:
-            raise DealsError(self.store.no_results(self.games, self.cells, self.deals))
+            raise NoResultsError(self.store.path, self.games, self.cells, self.deals)
         return blocks
 
+    @cached_property
+    def has_ids(self) -> bool:
+        return bool(self.store.boards.count)
+
+    @cached_property
+    def has_pars(self) -> bool:
+        blocks = self.store.blocks(Table.PARS, self.games, self.cells, self.deals)
+        return any(self._read(Table.PARS, block, []).height for block in blocks)
+
+    @property
+    def columns(self) -> list[str]:
+        """All the columns, but for ids and pars where there are none."""
+        absent = ([] if self.has_ids else ["id"]) + ([] if self.has_pars else PAR_COLUMNS)
+        return [name for name in ALL_COLUMNS if name not in absent]
+
+    def count(self, block: Block) -> int:
+        return self._read(Table.SOLUTIONS, block, []).height
+
     def rows(self, block: Block, columns: Sequence[str]) -> pl.DataFrame:
-        """A block's solutions in order of deal, joined with the grades of those that are solved."""
+        """A block's solutions in order of deal, with the grades and pars of the solved ones."""
         rows = self._read(Table.SOLUTIONS, block, [*columns, "status"])
-        if wanted := [name for name in columns if name in GRADE_COLUMNS]:
-            grades = self._read(Table.GRADES, block, wanted)
-            rows = rows.join(grades, on="deal", how="left", maintain_order="left")
-            rows = rows.with_columns(pl.when(IS_SOLVED).then(pl.col(wanted)))
+        for table, offered in (Table.GRADES, GRADE_COLUMNS), (Table.PARS, PAR_COLUMNS):
+            if wanted := [name for name in columns if name in offered]:
+                rows = _beside(rows, self._read(table, block, wanted))
+                rows = rows.with_columns(pl.when(IS_SOLVED).then(pl.col(wanted)))
+        if "id" in columns:
+            rows = _beside(rows, self.store.boards.read(block.overlap(self.deals), ["deal", "id"]))
         return rows.select(columns)
 
     def batches(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
@@ -62,11 +92,15 @@ class Selection:
 
     def check_destination(self, path: Path) -> None:
         """Refuse to write among the store's own files, which would spoil or replace them."""
-        if any(
-            path.resolve().is_relative_to((self.store.path / table).resolve()) for table in Table
-        ):
+        # Unlike `Path.resolve`, this does not raise on a loop of links.
+        target = Path(os.path.realpath(path))
+        if any(target.is_relative_to(os.path.realpath(folder)) for folder in self.store.folders):
             raise InputError(f"cannot write {path}: it lies among the files of the store")
 
     def _read(self, table: Table, block: Block, columns: Collection[str]) -> pl.DataFrame:
         names = [name for name in table.schema if name == "deal" or name in columns]
         return self.store.read(table, block, names, self.deals)
+
+
+def _beside(rows: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
+    return rows.join(more, on="deal", how="left", maintain_order="left")

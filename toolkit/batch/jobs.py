@@ -1,104 +1,186 @@
-"""Solving and grading ranges of deals into a store.
+"""Solving, grading and finding the pars of sets of deals, into a store."""
 
-Workers import the caller's main module, so a script needs `if __name__ == "__main__":`.
-"""
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 
-from collections.abc import Collection
+import polars as pl
 
-from toolkit.batch.blocks import Block, blocks_covering, check_unbroken
-from toolkit.batch.pending import to_grade, to_solve
-from toolkit.batch.runner import Plan, Run, count_planned, planned_work, run_into_store
+from toolkit.arguments import (
+    Counts,
+    Deals,
+    Games,
+    read_choice,
+    read_deals,
+    read_instance,
+    read_jobs,
+    read_variants,
+)
+from toolkit.batch.blocks import Block
+from toolkit.batch.pending import to_grade, to_par, to_solve
+from toolkit.batch.progress import Progress, unwatched
+from toolkit.batch.runner import Plan, Run, count_deals, plan_everywhere, run_into_store
 from toolkit.batch.schema import Table
-from toolkit.batch.store import Store
-from toolkit.batch.tasks import GradeSolved, Solve, SolveAndGrade
+from toolkit.batch.store import Store, StoreOrPath, read_store
+from toolkit.batch.tasks import GradeSolved, ParSolved, Solve, SolveFirst
 from toolkit.batch.workers.cluster import Cluster
 from toolkit.batch.workers.driver import Work, Workers
 from toolkit.batch.workers.pool import Pool
-from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES, Game, check_cells
-from toolkit.game.numbering import check_range
+from toolkit.deal_sets import DealSet
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.results import DEFAULT_LIMITS, Effort, Limits
 
 
 def solve_range(
-    store: Store,
-    deals: range,
-    games: Collection[Game] = DEFAULT_GAMES,
-    cells: Collection[int] = (DEFAULT_CELLS,),
+    store: StoreOrPath,
+    deals: Deals | None = None,
+    games: Games = DEFAULT_GAMES,
+    cells: Counts = None,
+    *,
+    effort: Effort = Effort.SHORT,
+    limits: Limits = DEFAULT_LIMITS,
+    redo: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = unwatched,
+) -> Run:
+    """Solve the deals that the store lacks, or that this effort or these limits could improve.
+
+    `redo` also takes the unproved rows that an older engine wrote.
+    """
+    job = _Job(read_store(store), "Solving", jobs, scheduler, progress)
+    effort, limits = read_choice(effort, Effort, "effort"), read_instance(limits, Limits, "limits")
+    redo = read_instance(redo, bool, "redo")
+
+    def plan(block: Block, wanted: DealSet) -> list[Work]:
+        pending = to_solve(job.store, block, wanted, effort, limits, redo)
+        return [(Solve(block.game, block.cells, at, limits), pending[at]) for at in pending]
+
+    return job.run_everywhere(deals, games, cells, plan)
+
+
+def grade_range(
+    store: StoreOrPath,
+    deals: Deals | None = None,
+    games: Games = DEFAULT_GAMES,
+    cells: Counts = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = unwatched,
+) -> Run:
+    """Grade the winnable deals that lack a current grade, finding any verdict that is missing."""
+    job = _Job(read_store(store), "Grading", jobs, scheduler, progress)
+
+    def plan(block: Block, wanted: DealSet) -> list[Work]:
+        task = GradeSolved(block.game, block.cells)
+        solving_first = _undecided(job.store, block, wanted, SolveFirst(task, DEFAULT_LIMITS))
+        return [(task, to_grade(job.store, block, wanted)), solving_first]
+
+    return job.run_everywhere(deals, games, cells, plan)
+
+
+def par_range(
+    store: StoreOrPath,
+    deals: Deals | None = None,
+    games: Games = DEFAULT_GAMES,
+    cells: Counts = None,
     *,
     effort: Effort = Effort.SHORT,
     limits: Limits = DEFAULT_LIMITS,
     jobs: int | None = None,
     scheduler: str | None = None,
+    progress: Progress = unwatched,
 ) -> Run:
-    """Solve the deals that the store lacks, or that this effort or these limits could improve."""
+    """Find the pars that the store lacks or this effort could improve, and any missing verdict."""
+    job = _Job(read_store(store), "Finding pars", jobs, scheduler, progress)
+    effort, limits = read_choice(effort, Effort, "effort"), read_instance(limits, Limits, "limits")
 
-    def plan(block: Block) -> list[Work]:
-        task = Solve(block.game, block.cells, Effort(effort), limits)
-        return [(task, to_solve(store, block, deals, task.effort, limits))]
+    def plan(block: Block, wanted: DealSet) -> list[Work]:
+        task = ParSolved(block.game, block.cells, effort, limits)
+        solving_first = _undecided(job.store, block, wanted, SolveFirst(task, limits))
+        return [(task, to_par(job.store, block, wanted, effort, limits)), solving_first]
 
-    return _run_range(store, deals, games, cells, plan, "Solving", jobs, scheduler)
-
-
-def grade_range(
-    store: Store,
-    deals: range,
-    games: Collection[Game] = DEFAULT_GAMES,
-    cells: Collection[int] = (DEFAULT_CELLS,),
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> Run:
-    """Grade the winnable deals that lack a current grade, finding any verdict that is missing."""
-
-    def plan(block: Block) -> list[Work]:
-        both = SolveAndGrade(block.game, block.cells)
-        return [
-            (GradeSolved(block.game, block.cells), to_grade(store, block, deals)),
-            (both, to_solve(store, block, deals, both.effort, both.limits)),
-        ]
-
-    return _run_range(store, deals, games, cells, plan, "Grading", jobs, scheduler)
+    return job.run_everywhere(deals, games, cells, plan)
 
 
 def grade_missing(
     store: Store,
     games: Collection[Game] = (),
     cells: Collection[int] = (),
-    deals: range | None = None,
+    deals: DealSet | None = None,
     jobs: int | None = None,
+    progress: Progress = unwatched,
 ) -> None:
-    """Grade the store's solved deals that lack a current grade, with a progress bar."""
+    """Grade the store's solved deals that lack a current grade."""
 
-    def plan(block: Block) -> list[Work]:
-        return [(GradeSolved(block.game, block.cells), to_grade(store, block, deals))]
+    def plan(block: Block) -> Work:
+        return GradeSolved(block.game, block.cells), to_grade(store, block, deals)
 
-    store.check()
-    counts = count_planned(store.blocks(Table.SOLUTIONS, games, cells, deals), plan)
-    if total := sum(counts.values()):  # otherwise a read-only store will do
-        store.prepare()
-        work = planned_work((block for block, count in counts.items() if count), plan)
-        run_into_store(store, work, Pool(jobs), "Grading", total).raise_casualties()
+    blocks = store.blocks(Table.SOLUTIONS, games, cells, deals)
+    _Job(store, "Grading", jobs, None, progress).run_if_needed(blocks, plan)
 
 
-def _run_range(
-    store: Store,
-    deals: range,
-    games: Collection[Game],
-    cells: Collection[int],
-    plan: Plan,
-    label: str,
-    jobs: int | None,
-    scheduler: str | None,
-) -> Run:
-    check_unbroken(deals)
-    check_range(deals.start, deals.stop - 1)
-    games = [Game(game) for game in dict.fromkeys(games or DEFAULT_GAMES)]
-    cells = [check_cells(count) for count in dict.fromkeys(cells or [DEFAULT_CELLS])]
-    store.prepare()
-    # Only stored blocks are counted one by one, so that the widest range starts at once.
-    counts = count_planned(store.blocks(Table.SOLUTIONS, games, cells, deals), plan)
-    skipped = sum(len(block.overlap(deals)) - count for block, count in counts.items())
-    total = len(deals) * len(games) * len(cells) - skipped
-    blocks = (block for block in blocks_covering(deals, games, cells) if counts.get(block) != 0)
-    workers: Workers = Pool(jobs) if scheduler is None else Cluster(scheduler)
-    return run_into_store(store, planned_work(blocks, plan), workers, label, total)
+def par_missing(
+    store: Store, keys: pl.DataFrame, jobs: int | None = None, progress: Progress = unwatched
+) -> None:
+    """Find the pars that these solved deals lack. `keys` has `game`, `cells` and `deal`."""
+    listed = {
+        variant: DealSet.listing(rows["deal"]) for variant, rows in keys.group_by("game", "cells")
+    }
+
+    def plan(block: Block) -> Work:
+        task = ParSolved(block.game, block.cells, Effort.SHORT, DEFAULT_LIMITS)
+        deals = listed[block.game, block.cells]
+        return task, to_par(store, block, deals, task.effort, task.limits)
+
+    blocks = [
+        block
+        for block in store.blocks(Table.SOLUTIONS)
+        if (deals := listed.get((block.game, block.cells))) and block.overlap(deals)
+    ]
+    _Job(store, "Finding pars", jobs, None, progress).run_if_needed(blocks, plan)
+
+
+def _undecided(store: Store, block: Block, deals: DealSet, task: SolveFirst) -> Work:
+    return task, to_solve(store, block, deals, task.effort, task.limits)[task.effort]
+
+
+@dataclass(frozen=True, slots=True)
+class _Job:
+    store: Store
+    stage: str
+    jobs: int | None
+    scheduler: str | None
+    progress: Progress
+
+    def run_everywhere(self, deals: object, games: object, cells: object, plan: Plan) -> Run:
+        variants = read_variants(games, cells)
+        chosen = None if deals is None else read_deals(deals)
+        workers = self._workers()
+        self.store.check()
+        chosen = self.store.boards.check_request(chosen, variants)
+        self.store.prepare()
+        total, work = plan_everywhere(self.store, chosen, variants, plan)
+        return self._run(work, total, workers)
+
+    def run_if_needed(self, blocks: Sequence[Block], plan: Callable[[Block], Work]) -> None:
+        """With nothing to do, a read-only store will do."""
+        self.store.check()
+        counts = {block: count_deals([plan(block)]) for block in blocks}
+        if total := sum(counts.values()):
+            self.store.prepare()
+            work = (plan(block) for block, count in counts.items() if count)
+            self._run(work, total, self._workers()).raise_casualties()
+
+    def _workers(self) -> Callable[[], Workers]:
+        """Checks the arguments now, and connects when called."""
+        jobs = read_jobs(self.jobs)
+        if self.scheduler is None:
+            return lambda: Pool(jobs)
+        address = read_instance(self.scheduler, str, "scheduler")
+        return lambda: Cluster(address)
+
+    def _run(self, work: Iterable[Work], total: int, workers: Callable[[], Workers]) -> Run:
+        work = ((task, self.store.boards.items(deals)) for task, deals in work)
+        with self.progress(self.stage, total) as advance:
+            return run_into_store(self.store, work, workers(), advance)

@@ -4,22 +4,17 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from toolkit import grading
+from toolkit import grading, solving
 from toolkit.batch.blocks import Block
-from toolkit.batch.precedence import EFFORT_RANK, IS_SOLVED, IS_UNKNOWN, IS_UNSOLVABLE
-from toolkit.batch.schema import Table
+from toolkit.batch.precedence import EFFORT_RANK, PAR_EFFORT_RANK
+from toolkit.batch.schema import IS_PROVED, IS_SOLVED, IS_UNKNOWN, Table
 from toolkit.batch.store import Store
+from toolkit.deal_sets import DealSet
 from toolkit.results import Effort, Limits
 
-ATTEMPT_COLUMNS = ("deal", "status", "optimal", "effort", "states", "max_states", "max_memory")
-
-IS_PROVED = IS_UNSOLVABLE | pl.col("optimal")
-SPENT_STATES = pl.col("states") >= pl.col("max_states")
-# A limit stopped the search short of what its effort promises.
-REACHED_LIMIT = ~IS_PROVED & (
-    IS_UNKNOWN
-    | (pl.col("effort") == Effort.OPTIMAL.value)
-    | ((pl.col("effort") == Effort.SHORT.value) & SPENT_STATES)
+ATTEMPT_COLUMNS = (
+    *("deal", "status", "optimal", "effort", "states"),
+    *("max_states", "max_memory", "at_limit", "engine"),
 )
 
 
@@ -29,38 +24,69 @@ def could_improve(effort: Effort, limits: Limits) -> pl.Expr:
     Its record must also outrank the stored one (see `precedence`), or every run would repeat it.
     """
     rank = list(Effort).index(effort)
-    states, memory = pl.col("max_states"), pl.col("max_memory")
-    more_room = (states < limits.max_states) | (
-        (states == limits.max_states) & (memory < limits.max_memory)
-    )
+    more_room = _has_more_room(limits, "") & (pl.col("engine") <= solving.ENGINE)
     # The search for a verdict is the same at every effort.
     return (
         pl.when(IS_UNKNOWN)
         .then(more_room)
         .otherwise(
             ~IS_PROVED
-            & ((rank > EFFORT_RANK) | ((rank == EFFORT_RANK) & more_room & REACHED_LIMIT))
+            & ((rank > EFFORT_RANK) | ((rank == EFFORT_RANK) & more_room & pl.col("at_limit")))
         )
     )
 
 
 def to_solve(
-    store: Store, block: Block, deals: range, effort: Effort, limits: Limits
-) -> Sequence[int]:
+    store: Store, block: Block, deals: DealSet, effort: Effort, limits: Limits, redo: bool = False
+) -> dict[Effort, Sequence[int]]:
+    """The deals to search, by the effort to search them at.
+
+    `redo` adds the unproved rows of an older engine. A solved one is searched at no lower an
+    effort than it had, since a weaker attempt would not replace its record.
+    """
     wanted = block.overlap(deals)
     rows = store.read(Table.SOLUTIONS, block, ATTEMPT_COLUMNS, deals)
     if rows.is_empty():
-        return wanted
-    settled = rows.filter(~could_improve(effort, limits))
-    return _without(pl.int_range(wanted.start, wanted.stop, eager=True), settled["deal"])
+        return {effort: wanted.numbers}
+    is_outdated = pl.lit(redo) & ~IS_PROVED & (pl.col("engine") < solving.ENGINE)
+    was_stronger = is_outdated & IS_SOLVED & (list(Effort).index(effort) < EFFORT_RANK)
+    others = rows.filter(was_stronger | ~(could_improve(effort, limits) | is_outdated))
+    pending = {effort: _without(pl.Series(wanted.numbers, dtype=pl.Int64), others["deal"])}
+    for (had,), group in rows.filter(was_stronger).group_by("effort", maintain_order=True):
+        pending[Effort(had)] = group["deal"].to_list()
+    return pending
 
 
-def to_grade(store: Store, block: Block, deals: range | None) -> Sequence[int]:
+def to_grade(store: Store, block: Block, deals: DealSet | None) -> Sequence[int]:
     """The solved deals that lack a grade, or have one from an older method."""
-    solved = store.read(Table.SOLUTIONS, block, ["deal", "status"], deals).filter(IS_SOLVED)
     grades = store.read(Table.GRADES, block, ["deal", "model"], deals)
-    return _without(solved["deal"], grades.filter(pl.col("model") >= grading.MODEL)["deal"])
+    current = grades.filter(pl.col("model") >= grading.MODEL)
+    return _without(_solved(store, block, deals), current["deal"])
 
 
-def _without(deals: pl.Series, unwanted: pl.Series) -> list[int]:
+def to_par(
+    store: Store, block: Block, deals: DealSet | None, effort: Effort, limits: Limits
+) -> Sequence[int]:
+    """The solved deals that lack a par, or have one that this attempt might better or prove."""
+    columns = ["deal", "par_proved", "par_effort", "par_max_states", "par_max_memory"]
+    rank = list(Effort).index(effort)
+    # Only `optimal` goes on until it meets a limit.
+    could_go_further = pl.lit(effort is Effort.OPTIMAL) & _has_more_room(limits, "par_")
+    is_settled = pl.col("par_proved") | ~((rank > PAR_EFFORT_RANK) | could_go_further)
+    settled = store.read(Table.PARS, block, columns, deals).filter(is_settled)
+    return _without(_solved(store, block, deals), settled["deal"])
+
+
+def _has_more_room(limits: Limits, prefix: str) -> pl.Expr:
+    states, memory = pl.col(f"{prefix}max_states"), pl.col(f"{prefix}max_memory")
+    return (states < limits.max_states) | (
+        (states == limits.max_states) & (memory < limits.max_memory)
+    )
+
+
+def _solved(store: Store, block: Block, deals: DealSet | None) -> pl.Series:
+    return store.read(Table.SOLUTIONS, block, ["deal", "status"], deals).filter(IS_SOLVED)["deal"]
+
+
+def _without(deals: pl.Series, unwanted: pl.Series) -> Sequence[int]:
     return deals.filter(~deals.is_in(unwanted.implode())).to_list()

@@ -3,17 +3,20 @@
 import polars as pl
 
 from toolkit.batch.blocks import deal_name
-from toolkit.batch.schema import Table
+from toolkit.batch.schema import IS_SOLVED as IS_SOLVED
+from toolkit.batch.schema import IS_UNKNOWN as IS_UNKNOWN
+from toolkit.batch.schema import IS_UNSOLVABLE as IS_UNSOLVABLE
+from toolkit.batch.schema import KEY, Table
 from toolkit.errors import DealsError
 from toolkit.game.games import Game
-from toolkit.results import Effort, Status
+from toolkit.results import Effort
 
-EFFORT_RANK = pl.col("effort").cast(pl.Enum([effort.value for effort in Effort])).to_physical()
-IS_SOLVED = pl.col("status") == Status.SOLVED.value
-IS_UNSOLVABLE = pl.col("status") == Status.UNSOLVABLE.value
-IS_UNKNOWN = pl.col("status") == Status.UNKNOWN.value
+_EFFORTS = pl.Enum([effort.value for effort in Effort])
+EFFORT_RANK = pl.col("effort").cast(_EFFORTS).to_physical()
+PAR_EFFORT_RANK = pl.col("par_effort").cast(_EFFORTS).to_physical()
 
-_ATTEMPT_COLUMNS = ("effort", "states", "max_states", "max_memory")
+_ATTEMPT_COLUMNS = ("effort", "states", "max_states", "max_memory", "at_limit", "engine")
+_PAR_ATTEMPT_COLUMNS = ("par_effort", "par_max_states", "par_max_memory")
 
 
 class ContradictionError(DealsError):
@@ -24,11 +27,31 @@ def best_rows(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
     """One row for each deal, in order. All of `rows` have the same game and cells."""
     if rows["deal"].n_unique() == rows.height:
         return rows.sort("deal")
-    return _best_solutions(rows) if table is Table.SOLUTIONS else _best_grades(rows)
+    check_consistent(table, rows)
+    return _BEST[table](rows).sort("deal")
 
 
-def check_consistent(solutions: pl.DataFrame) -> None:
+def check_consistent(table: Table, rows: pl.DataFrame) -> None:
     """Refuse rows of one game and cell count that contradict each other."""
+    if table is Table.SOLUTIONS:
+        _check_solutions(rows)
+    elif table is Table.PARS:
+        _check_pars(rows)
+
+
+def _check_pars(pars: pl.DataFrame) -> None:
+    claims = pars.group_by(KEY).agg(
+        pl.col("par").min(), proved=pl.col("par").filter("par_proved").max()
+    )
+    clashes = claims.filter(pl.col("proved") > pl.col("par")).sort("deal")
+    for game, cells, deal, par, proved in clashes.head(1).iter_rows():
+        raise ContradictionError(
+            f"contradictory pars of {deal_name(Game(game), cells, deal)}: one row has {par} moves, "
+            f"another says that it needs {proved}; `deals verify` shows whether the first holds"
+        )
+
+
+def _check_solutions(solutions: pl.DataFrame) -> None:
     claims = solutions.group_by("game", "cells", "deal").agg(
         pl.col("moves").min(), pl.col("lower_bound").max(), lost=IS_UNSOLVABLE.any()
     )
@@ -51,11 +74,11 @@ def _best_solutions(rows: pl.DataFrame) -> pl.DataFrame:
 
     That record is what stops the next run from trying the same again.
     """
-    check_consistent(rows)
     # An attempt without a verdict counts by its limits alone, and only while there is no verdict.
     strength = [
         ~IS_UNKNOWN,
         pl.when(IS_UNKNOWN).then(0).otherwise(EFFORT_RANK).alias("rank"),
+        "engine",
         "max_states",
         "max_memory",
         EFFORT_RANK,
@@ -72,10 +95,25 @@ def _best_solutions(rows: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             pl.col("optimal") | (pl.col("lower_bound") == pl.col("moves")).fill_null(False)
         )
-        .sort("deal")
+        .with_columns(pl.col("at_limit") & ~pl.col("optimal"))
     )
 
 
 def _best_grades(rows: pl.DataFrame) -> pl.DataFrame:
     ranked = rows.sort("model", "min_cells", "difficulty", descending=True, nulls_last=True)
-    return ranked.unique("deal", keep="first").sort("deal")
+    return ranked.unique("deal", keep="first")
+
+
+def _best_pars(rows: pl.DataFrame) -> pl.DataFrame:
+    """The fewest moves, with the record of the strongest attempt."""
+    strongest_first = rows.sort(PAR_EFFORT_RANK, *_PAR_ATTEMPT_COLUMNS[1:], descending=True)
+    attempts = strongest_first.unique("deal", keep="first").select("deal", *_PAR_ATTEMPT_COLUMNS)
+    return (
+        rows.with_columns(pl.col("par_proved").any().over("deal"))
+        .sort("par", "par_solution")
+        .unique("deal", keep="first")
+        .update(attempts, on="deal")
+    )
+
+
+_BEST = {Table.SOLUTIONS: _best_solutions, Table.GRADES: _best_grades, Table.PARS: _best_pars}

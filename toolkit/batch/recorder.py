@@ -7,6 +7,7 @@ from itertools import chain
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
 from toolkit.batch.tasks import Rows
+from toolkit.errors import InputError
 
 MAX_WAITING_ROWS = 20_000
 # A save comes after a quarter of the time that the run has taken, within these bounds: a kill
@@ -17,6 +18,7 @@ _SOONEST_SECONDS, _LATEST_SECONDS = 1.0, 30.0
 class Recorder:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._has_boards = bool(store.boards.count)
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._waiting: list[Rows] = []
         self._waiting_rows = 0
@@ -49,7 +51,12 @@ class Recorder:
         self._write(self._waiting if is_saved else self._saving + self._waiting)
 
     def _write(self, batches: list[Rows]) -> None:
-        # Solutions come first, so that no grade is ever stored without its verdict.
+        if batches and self._store.boards.count and not self._has_boards:
+            raise InputError(
+                f"boards were added to {self._store.path} during this run, and a store never "
+                "holds both those and Microsoft's deals: choose another --store"
+            )
+        # Solutions come first, so that no grade or par is ever stored without its verdict.
         for table in Table:
             if pieces := [rows[table] for rows in batches if table in rows]:
                 joined = {

@@ -1,21 +1,28 @@
-"""Running a job over a range: planning block by block, showing progress, and storing the rows."""
+"""Running a job over a set of deals: planning block by block, and storing the rows."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import logging
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, TypeAlias
 
-from tqdm import tqdm
-
-from toolkit.batch.blocks import Block, deal_name
+from toolkit.batch.blocks import Block, deal_name, in_portions
+from toolkit.batch.own_deals import number_of
+from toolkit.batch.progress import Advance, unheard
 from toolkit.batch.recorder import Recorder
+from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
+from toolkit.batch.store.filing import edges_of
 from toolkit.batch.workers.driver import Done, Work, Workers, drive
+from toolkit.deal_sets import DealSet
 from toolkit.errors import DealsError
+from toolkit.game.games import Game
+from toolkit.game.numbering import MAX_DEAL
 
-# What a block still needs, going by the store.
-Plan: TypeAlias = Callable[[Block], list[Work]]
+# What some deals of a block still need, going by the store.
+Plan: TypeAlias = Callable[[Block, DealSet], list[Work]]
 
 _NAMED_CASUALTIES = 10
 
@@ -39,35 +46,48 @@ class Run:
         )
 
 
-def progress_bar(label: str, total: int) -> "tqdm[Any]":
-    """On standard error, if that is a terminal."""
-    return tqdm(
-        desc=label,
-        total=total,
-        unit=" deals",
-        disable=None if total else True,
-        delay=0.1,  # drawn by its first update, so below any notice of compilation
-        miniters=0,  # an update by nothing keeps its clock running
-        smoothing=0,  # games take turns, at very different rates
-    )
+def plan_everywhere(
+    store: Store, deals: DealSet, variants: Collection[tuple[Game, int]], plan: Plan
+) -> tuple[int, Iterator[Work]]:
+    """How many deals need work, of which those without a row all do, and that work.
 
-
-def count_planned(blocks: Iterable[Block], plan: Plan) -> Mapping[Block, int]:
-    return {block: sum(len(deals) for _, deals in plan(block)) for block in blocks}
-
-
-def planned_work(blocks: Iterable[Block], plan: Plan) -> Iterator[Work]:
-    """Each block is planned as its turn comes, to skip what another run has done meanwhile."""
+    Only stored rows are counted one by one, so that the widest range starts at once.
+    """
+    games, cells = zip(*variants, strict=True)
+    blocks = store.blocks(Table.SOLUTIONS, games, cells, deals)
+    skipped = Counter[Block]()
     for block in blocks:
-        yield from plan(block)
+        if (block.game, block.cells) in variants:
+            held = DealSet.of_sorted(store.read(Table.SOLUTIONS, block, ["deal"], deals)["deal"])
+            skipped[block] = len(held) - count_deals(plan(block, held)) if held else 0
+    edges = sorted({1, *edges_of(blocks), MAX_DEAL + 1})
+
+    def work() -> Iterator[Work]:
+        """Low deals first, so that an interrupted run has come equally far in every game.
+
+        Each portion is planned as its turn comes, to skip what another run has done meanwhile.
+        """
+        for first, stop in pairwise(edges):
+            wanted = deals.within(first, stop - 1)
+            stretches = (Block(*variant, first, stop - 1) for variant in variants)
+            unfinished = [block for block in stretches if skipped[block] < len(wanted)]
+            for portion in in_portions(wanted):
+                for block in unfinished:
+                    yield from plan(block.around(portion), portion)
+
+    return len(deals) * len(variants) - skipped.total(), work()
+
+
+def count_deals(work: Iterable[Work]) -> int:
+    return sum(len(deals) for _, deals in work)
 
 
 def run_into_store(
-    store: Store, work: Iterable[Work], workers: Workers, label: str, total: int
+    store: Store, work: Iterable[Work], workers: Workers, advance: Advance = unheard
 ) -> Run:
     """Run tasks that return rows. However the run ends, the finished ones are stored."""
     run = Run()
-    with closing(Recorder(store)) as recorder, closing(workers), progress_bar(label, total) as bar:
+    with closing(Recorder(store)) as recorder, closing(workers):
         for reports in drive(work, workers):
             for batch, outcome in reports:
                 if isinstance(outcome, Done):
@@ -75,11 +95,13 @@ def run_into_store(
                     run.finished += len(batch.items)
                 else:
                     run.casualties.append(name := _deal_name(batch.task, batch.items[0]))
-                    bar.write(f"Skipping {name}: its workers keep dying.", file=sys.stderr)
-            bar.update(sum(len(batch.items) for batch, _ in reports))
+                    logging.getLogger(__name__).warning(
+                        "Skipping %s: its workers keep dying.", name
+                    )
+            advance(sum(len(batch.items) for batch, _ in reports))
             recorder.save_if_due()
     return run
 
 
-def _deal_name(task: Any, deal: int) -> str:
-    return deal_name(task.game, task.cells, deal)
+def _deal_name(task: Any, item: Any) -> str:
+    return deal_name(task.game, task.cells, number_of(item))

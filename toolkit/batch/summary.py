@@ -1,16 +1,15 @@
-"""What a store holds for a range, as told at the end of a run. Reads a block at a time."""
+"""What a store holds for a set of deals, as told at the end of a run. Reads a block at a time."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
 
 import polars as pl
 
-from toolkit.batch.pending import ATTEMPT_COLUMNS, REACHED_LIMIT, SPENT_STATES
-from toolkit.batch.precedence import IS_SOLVED, IS_UNKNOWN, IS_UNSOLVABLE
-from toolkit.batch.schema import Table
+from toolkit.batch.pending import ATTEMPT_COLUMNS
+from toolkit.batch.schema import IS_SOLVED, IS_UNKNOWN, IS_UNSOLVABLE, SPENT_STATES, Table
 from toolkit.batch.store import Store
+from toolkit.deal_sets import DealSet
 from toolkit.game.games import Game
 from toolkit.results import DEFAULT_MAX_STATES, Effort, Limits
 
@@ -31,13 +30,30 @@ class Summary:
     """The efforts at which deals reached a limit, with that limit raised."""
 
 
-def summarize_solutions(
-    store: Store, deals: range, games: Collection[Game], cells: Collection[int]
-) -> list[Summary]:
-    summaries = {variant: Summary(*variant) for variant in product(games, cells)}
-    for block in store.blocks(Table.SOLUTIONS, games, cells, deals):
-        summary = summaries[block.game, block.cells]
-        rows = store.read(Table.SOLUTIONS, block, [*ATTEMPT_COLUMNS, "moves"], deals)
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """What a run was about. A variant is a game and its number of cells."""
+
+    store: Store
+    deals: DealSet
+    variants: Sequence[tuple[Game, int]]
+
+    def blank_summaries(self) -> list[Summary]:
+        return [Summary(*variant) for variant in self.variants]
+
+    def rows(
+        self, table: Table, columns: Sequence[str], summaries: Sequence[Summary]
+    ) -> Iterator[tuple[Summary, pl.DataFrame]]:
+        """Each block's rows, with the summary that they count for."""
+        owners = {(summary.game, summary.cells): summary for summary in summaries}
+        for block in self.store.blocks(table, deals=self.deals):
+            if summary := owners.get((block.game, block.cells)):
+                yield summary, self.store.read(table, block, columns, self.deals)
+
+
+def summarize_solutions(scope: Scope) -> list[Summary]:
+    summaries = scope.blank_summaries()
+    for summary, rows in scope.rows(Table.SOLUTIONS, [*ATTEMPT_COLUMNS, "moves"], summaries):
         sums = rows.select(
             deals=pl.len(),
             solved=IS_SOLVED.sum(),
@@ -45,14 +61,14 @@ def summarize_solutions(
             unknown=IS_UNKNOWN.sum(),
             moves=pl.col("moves").sum(),
             optimal=pl.col("optimal").sum(),
-            at_limit=REACHED_LIMIT.sum(),
+            at_limit=pl.col("at_limit").sum(),
         )
         summary.sums.update(sums.row(0, named=True))
         for listed, which in (summary.unsolvable, IS_UNSOLVABLE), (summary.unknown, IS_UNKNOWN):
             listed.extend(rows.filter(which)["deal"].head(LISTED_DEALS - len(listed)))
         if sums["at_limit"].item():
-            summary.retries.update(_retries(rows.filter(REACHED_LIMIT)))
-    return list(summaries.values())
+            summary.retries.update(_retries(rows.filter("at_limit")))
+    return summaries
 
 
 def _retries(stopped: pl.DataFrame) -> Iterator[tuple[Effort, Limits]]:
@@ -64,13 +80,19 @@ def _retries(stopped: pl.DataFrame) -> Iterator[tuple[Effort, Limits]]:
             yield Effort(effort), Limits(states, memory * _MEMORY_STEP)
 
 
-def summarize_grades(
-    store: Store, deals: range, games: Collection[Game], cells: Collection[int]
-) -> list[Summary]:
-    summaries = {variant: Summary(*variant) for variant in product(games, cells)}
-    for block in store.blocks(Table.GRADES, games, cells, deals):
-        sums = summaries[block.game, block.cells].sums
-        rows = store.read(Table.GRADES, block, ["deal", "tier", "difficulty"], deals)
-        sums.update(rows["tier"].to_list())
-        sums.update(graded=rows.height, millidifficulty=round(1000 * rows["difficulty"].sum()))
-    return list(summaries.values())
+def summarize_grades(scope: Scope) -> list[Summary]:
+    summaries = scope.blank_summaries()
+    for summary, rows in scope.rows(Table.GRADES, ["deal", "tier", "difficulty"], summaries):
+        summary.sums.update(rows["tier"].drop_nulls().to_list())
+        difficulty = round(1000 * rows["difficulty"].sum())
+        summary.sums.update(graded=rows.height, millidifficulty=difficulty)
+    return summaries
+
+
+def summarize_pars(scope: Scope) -> list[Summary]:
+    """The solutions' sums too, which tell why a deal has no par."""
+    summaries = summarize_solutions(scope)
+    for summary, rows in scope.rows(Table.PARS, ["deal", "par", "par_proved"], summaries):
+        sums = rows.select(pars=pl.len(), par=pl.sum("par"), proved=pl.sum("par_proved"))
+        summary.sums.update(sums.row(0, named=True))
+    return summaries

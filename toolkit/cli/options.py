@@ -1,16 +1,32 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import click
 from click.shell_completion import CompletionItem
 
-from toolkit.game.games import DEFAULT_CELLS, MAX_CELLS, Game, parse_game
+from toolkit.cli.suggestions import suggesting_remedies
+from toolkit.game.games import DEFAULT_GAMES, MAX_CELLS, Game, parse_game
 from toolkit.game.numbering import parse_deal
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, MIN_MEMORY, Effort
+from toolkit.wording import listed
+
+Decorator: TypeAlias = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+class DealCommand(click.Command):
+    """A command that takes deal numbers, to which -1 is a bad deal and not an unknown option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = list(args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if error.option_name[1:].isdecimal():
+                parse_deal(next(word for word in words if word.startswith(error.option_name)))
+            raise
 
 
 class _GameType(click.types.FuncParamType):  # type: ignore[type-arg]
@@ -20,62 +36,42 @@ class _GameType(click.types.FuncParamType):  # type: ignore[type-arg]
         return [CompletionItem(game.value) for game in Game if game.startswith(incomplete)]
 
 
-# For commands that take deal numbers, so that -1 is a bad deal and not an unknown option.
 TAKES_DEALS = {"ignore_unknown_options": True}
 
 DEAL: click.ParamType[int] = click.types.FuncParamType(lambda value: parse_deal(str(value)))
 GAME = _GameType(parse_game)
 CELLS = click.IntRange(0, MAX_CELLS)
+INPUT_FILE = click.Path(allow_dash=True, readable=False, path_type=Path)
 
 
 def _distinct(_context: click.Context, _option: click.Parameter, values: Any) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(values))
 
 
-@contextmanager
-def _naming_damaged_files(store: Path) -> Iterator[Path]:
-    """A lazy query that meets damage inside a file fails without saying in which."""
-    try:
-        yield store
-    except BaseException as error:  # a panic of polars is no Exception
-        if type(error).__module__.startswith(("polars", "pyo3")):
-            from toolkit.batch.store import Store
+def _games_option(default: str) -> Decorator:
+    text = f"One of `deals games`; may be repeated.  [default: {default}]"
+    return click.option(
+        "--game", "games", type=GAME, metavar="GAME", multiple=True, callback=_distinct, help=text
+    )
 
-            Store(store).check_rows()
-        raise
+
+def _cell_counts_option(default: str) -> Decorator:
+    text = f"Free cells; may be repeated.  [default: {default}]"
+    return click.option("--cells", type=CELLS, multiple=True, callback=_distinct, help=text)
 
 
 game_option = click.option(
-    "--game", type=GAME, metavar="GAME", default=Game.FREECELL, help="freecell (default) or bakers."
-)
-cells_option = click.option(
-    "--cells", type=CELLS, default=DEFAULT_CELLS, show_default=True, help="Free cells."
-)
-games_option = click.option(
     "--game",
-    "games",
     type=GAME,
     metavar="GAME",
-    multiple=True,
-    callback=_distinct,
-    help="freecell or bakers; may be repeated.  [default: both]",
+    default=Game.FREECELL,
+    help="One of `deals games`.  [default: freecell]",
 )
-range_cells_option = click.option(
-    "--cells",
-    type=CELLS,
-    multiple=True,
-    default=[DEFAULT_CELLS],
-    callback=_distinct,
-    show_default=True,
-    help="Free cells; may be repeated.",
-)
-stored_cells_option = click.option(
-    "--cells",
-    type=CELLS,
-    multiple=True,
-    callback=_distinct,
-    help="Free cells; may be repeated.  [default: all that the store holds]",
-)
+cells_option = click.option("--cells", type=CELLS, help="Free cells.  [default: the game's own]")
+games_option = _games_option(listed(DEFAULT_GAMES))
+range_cells_option = _cell_counts_option("each game's own")
+stored_games_option = _games_option("all that the store holds")
+stored_cells_option = _cell_counts_option("all that the store holds")
 jobs_option = click.option(
     "--jobs",
     type=click.IntRange(min=1),
@@ -88,7 +84,7 @@ store_option = click.option(
     metavar="DIR",
     default="data/results",
     envvar="DEALS_STORE",
-    callback=lambda context, _option, path: context.with_resource(_naming_damaged_files(path)),
+    callback=lambda context, _option, path: context.with_resource(suggesting_remedies(path)),
     show_default=True,
     show_envvar=True,
     help="The folder that holds the results.",

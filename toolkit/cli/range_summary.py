@@ -1,42 +1,44 @@
-"""The words with which `solve-range` and `grade` end."""
+"""The words with which `solve-range`, `grade` and `par` end."""
 
 from collections.abc import Iterator, Sequence
 
-from toolkit import grading
 from toolkit.analysis.number_text import MISSING, number, percent
 from toolkit.analysis.text_tables import TextTable
-from toolkit.batch.blocks import deal_name, variant_name
-from toolkit.batch.summary import Summary
-from toolkit.game.games import DEFAULT_CELLS, Game
+from toolkit.batch.blocks import variant_name
+from toolkit.batch.store.boards import quoted_id
+from toolkit.batch.summary import Scope, Summary
+from toolkit.cli.suggestions import fill_command, store_words
+from toolkit.deal_sets import DealSet
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, Effort, Tier
 from toolkit.wording import counted
 
 
-def describe_solutions(summaries: Sequence[Summary], deals: range) -> str:
+def describe_solutions(summaries: Sequence[Summary], scope: Scope) -> str:
     header = ["solved", "unsolvable", "unknown", "winnable", "mean moves", "optimal", "at limit"]
     rows = [_solutions_row(summary) for summary in summaries]
-    notes = [*_comparisons(summaries), *_rare_deals(summaries)]
-    return TextTable(_heading(deals), ["game", *header], rows, ["game"], notes).plain()
+    notes = [*_comparisons(summaries), *_rare_deals(summaries, scope)]
+    return TextTable(_heading(scope), ["game", *header], rows, ["game"], notes).plain()
 
 
-def after_solving(summaries: Sequence[Summary], deals: range, store_words: str) -> str:
+def after_solving(summaries: Sequence[Summary], scope: Scope) -> str:
+    store = store_words(scope.store.path)
     lines = [""]
     if limited := [summary for summary in summaries if summary.retries]:
         count = sum(summary.sums["at_limit"] for summary in limited)
         lines += [
             f"{counted(count, 'deal')} reached a limit. To try again with more room:",
-            f"  {_retry_command(limited, deals)}{store_words}",
+            f"  {_retry_command(limited, scope.deals)}{store}",
         ]
     lines += [
         "Next:",
-        f"  deals stats{store_words}    # rates with intervals, and moves",
-        f"  deals tiers{store_words}    # easy, medium and hard deals",
-        f"  deals report{store_words}   # one page with figures",
+        f"  deals stats{store}    # rates with intervals, and moves",
+        f"  deals tiers{store}    # easy, medium and hard deals",
+        f"  deals report{store}   # one page with figures",
     ]
     return "\n".join(lines)
 
 
-def describe_grades(summaries: Sequence[Summary], deals: range) -> str:
+def describe_grades(summaries: Sequence[Summary], scope: Scope) -> str:
     rows = []
     for summary in summaries:
         sums = summary.sums
@@ -44,22 +46,29 @@ def describe_grades(summaries: Sequence[Summary], deals: range) -> str:
         mean = _mean(sums["millidifficulty"] / 1000, sums["graded"])
         rows.append([variant_name(summary.game, summary.cells), *counts, mean])
     header = ["game", "graded", *Tier, "mean difficulty"]
-    return TextTable(_heading(deals), header, rows, ["game"]).plain()
+    return TextTable(_heading(scope), header, rows, ["game"]).plain()
 
 
-def explain_deal(deal: int, game: Game, cells: int) -> str:
-    grade = grading.grade(deal, game, cells=cells)
-    if grade is None:
-        return f"{deal_name(game, cells, deal)} is not winnable, so it has no grade."
-    return grading.explain(grade)
+def describe_pars(summaries: Sequence[Summary], scope: Scope) -> str:
+    counted_columns = ["pars", "proved", "unsolvable", "unknown"]
+    rows = [
+        [
+            variant_name(summary.game, summary.cells),
+            _mean(summary.sums["par"], summary.sums["pars"]),
+            *(f"{summary.sums[name]:,}" for name in counted_columns),
+        ]
+        for summary in summaries
+    ]
+    header = ["game", "mean par", *counted_columns]
+    return TextTable(_heading(scope), header, rows, ["game"]).plain()
 
 
-def _retry_command(limited: Sequence[Summary], deals: range) -> str:
+def _retry_command(limited: Sequence[Summary], deals: DealSet) -> str:
     efforts, limits = zip(*(retry for summary in limited for retry in summary.retries), strict=True)
-    words = [f"deals solve-range {deals[0]} {deals[-1]}"]
-    words += dict.fromkeys(f"--game {summary.game}" for summary in limited)
-    if any(summary.cells != DEFAULT_CELLS for summary in limited):
-        words += dict.fromkeys(f"--cells {summary.cells}" for summary in limited)
+    games = dict.fromkeys(summary.game for summary in limited)
+    has_own_cells = all(summary.cells == summary.game.rules.cells for summary in limited)
+    cells = () if has_own_cells else dict.fromkeys(summary.cells for summary in limited)
+    words = [fill_command("solve-range", deals, games, cells)]
     words.append(f"--effort {max(efforts, key=list(Effort).index)}")
     if (states := max(limit.max_states for limit in limits)) != DEFAULT_MAX_STATES:
         words.append(f"--max-states {states}")
@@ -68,8 +77,9 @@ def _retry_command(limited: Sequence[Summary], deals: range) -> str:
     return " ".join(words)
 
 
-def _heading(deals: range) -> str:
-    return f"Deal {deals[0]}" if len(deals) == 1 else f"Deals {deals[0]} to {deals[-1]}"
+def _heading(scope: Scope) -> str:
+    description = scope.deals.description
+    return description[0].upper() + description[1:]
 
 
 def _solutions_row(summary: Summary) -> list[str]:
@@ -88,10 +98,11 @@ def _solutions_row(summary: Summary) -> list[str]:
 
 
 def _comparisons(summaries: Sequence[Summary]) -> Iterator[str]:
-    bakers = {summary.cells: summary for summary in summaries if summary.game is Game.BAKERS}
-    for one in summaries:
-        other = bakers.get(one.cells)
-        if other is None or other is one or one.sums["unknown"] or other.sums["unknown"]:
+    """Each game against the first that has as many cells."""
+    firsts: dict[int, Summary] = {}
+    for other in summaries:
+        one = firsts.setdefault(other.cells, other)
+        if other is one or one.sums["unknown"] or other.sums["unknown"]:
             continue
         more, fewer = sorted((one, other), key=lambda summary: -summary.sums["solved"])
         names = [variant_name(summary.game, summary.cells) for summary in (more, fewer)]
@@ -101,12 +112,16 @@ def _comparisons(summaries: Sequence[Summary]) -> Iterator[str]:
             yield f"{names[0]} and {names[1]} can be won in equally many of these deals."
 
 
-def _rare_deals(summaries: Sequence[Summary]) -> Iterator[str]:
+def _rare_deals(summaries: Sequence[Summary], scope: Scope) -> Iterator[str]:
     for summary in summaries:
         for status, listed in ("unsolvable", summary.unsolvable), ("unknown", summary.unknown):
             if listed and len(listed) == summary.sums[status]:
                 name = variant_name(summary.game, summary.cells)
-                yield f"{status.capitalize()} in {name}: {', '.join(map(str, listed))}."
+                ids = scope.store.boards.read(DealSet.of_sorted(listed), ["id"])["id"].to_list()
+                names = (
+                    f"ids {', '.join(map(quoted_id, ids))}" if ids else ", ".join(map(str, listed))
+                )
+                yield f"{status.capitalize()} in {name}: {names}."
 
 
 def _mean(total: float, count: int) -> str:

@@ -1,19 +1,23 @@
 """The options with which an analysis chooses its part of the store."""
 
-from collections.abc import Callable
-from functools import wraps
+from dataclasses import replace
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from toolkit.cli import options
+from toolkit.cli.deal_options import ChosenDeals, Command, takes_range
+from toolkit.cli.progress import progress_bar, resumable
 from toolkit.game.games import Game
-from toolkit.game.numbering import check_range
 from toolkit.results import Tier
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from toolkit.analysis.selection import Selection
+    from toolkit.batch.store import Store
 
 tiers_option = click.option(
     "--tier",
@@ -24,42 +28,50 @@ tiers_option = click.option(
 )
 
 
-def takes_selection(command: Callable[..., None]) -> Callable[..., None]:
-    """Add --game, --cells, --range and --store, and pass them on as `selection`."""
+def takes_selection(command: Command, *, shares_seed: bool = False) -> Command:
+    """Add --game, --cells, the options for deals and --store, and pass them on as `selection`."""
 
-    @options.games_option
+    @options.stored_games_option
     @options.stored_cells_option
-    @click.option(
-        "--range",
-        "ends",
-        type=(options.DEAL, options.DEAL),
-        metavar="START END",
-        help="Only these deals.  [default: all that the store holds]",
-    )
+    @takes_range
     @options.store_option
     @wraps(command)
     def with_selection(
         games: tuple[Game, ...],
         cells: tuple[int, ...],
-        ends: tuple[int, int] | None,
+        chosen: ChosenDeals,
         store: Path,
         **others: Any,
     ) -> None:
-        deals = check_range(*ends) if ends else None
+        if shares_seed:
+            others["seed"] = chosen.seed
+            chosen = chosen if chosen.sample else replace(chosen, seed=None)
         from toolkit.analysis.selection import Selection
         from toolkit.batch.store import Store
 
-        command(Selection(Store(store), games, cells, deals), **others)
+        results = Store(store)
+        command(Selection(results, games, cells, chosen.to_read(results, games, cells)), **others)
 
     return with_selection
+
+
+# For a command that draws too: the one --seed also reaches it, as `seed`.
+takes_seeded_selection = partial(takes_selection, shares_seed=True)
 
 
 def grade_selection(selection: "Selection", jobs: int | None) -> None:
     """Compute and store the grades that the selection lacks."""
     from toolkit.batch.jobs import grade_missing
 
-    try:
-        grade_missing(selection.store, selection.games, selection.cells, selection.deals, jobs)
-    except KeyboardInterrupt:
-        click.echo("Interrupted. Finished grades are stored; the same command resumes.", err=True)
-        raise
+    with resumable("grades"):
+        grade_missing(
+            selection.store, selection.games, selection.cells, selection.deals, jobs, progress_bar
+        )
+
+
+def par_listed(store: "Store", listed: "pl.DataFrame", jobs: int | None) -> None:
+    """Compute and store the pars that these deals lack. They have `game`, `cells` and `deal`."""
+    from toolkit.batch.jobs import par_missing
+
+    with resumable("pars"):
+        par_missing(store, listed, jobs, progress_bar)

@@ -9,13 +9,17 @@ import click
 
 from toolkit.analysis.text_tables import TextTable
 from toolkit.cli import options
+from toolkit.cli.deal_options import ChosenDeals
+from toolkit.cli.progress import progress_bar
+from toolkit.cli.suggestions import with_remedy
 from toolkit.errors import DealsError
 from toolkit.game.games import Game
 from toolkit.results import Status
+from toolkit.wording import counted
 
 
 @click.command()
-@options.games_option
+@options.stored_games_option
 @options.stored_cells_option
 @click.option(
     "--format",
@@ -39,29 +43,35 @@ def status(
     from toolkit.batch.blocks import variant_name
     from toolkit.batch.coverage import coverage
     from toolkit.batch.store import Store
+    from toolkit.batch.store.errors import NoResultsError
 
     results = Store(store)
     spans = coverage(results, games, cells)
     if output_format == "json":
         click.echo(json.dumps([asdict(span) for span in spans], indent=2))
     elif spans:
-        header = ["game", "effort", "from", "to", "deals", "solved", "unknown", "graded"]
+        header = ["game", "effort", "from", "to", "deals", "solved", "unknown", "graded", "pars"]
         rows = []
         for span in spans:
-            counts = span.solved, span.unknown, span.graded
+            counts = span.solved, span.unknown, span.graded, span.pars
             rows.append(
                 [
                     variant_name(span.game, span.cells),
                     span.effort or "(gap)",
                     str(span.start),
                     str(span.end),
-                    f"{span.end - span.start + 1:,}",
+                    f"{span.deals:,}",
                     *(f"{count:,}" if span.effort else "" for count in counts),
                 ]
             )
-        click.echo(TextTable(f"Store {store}", header, rows, ["game", "effort"]).plain(), nl=False)
+        title = f"Store {store}"
+        if boards := results.boards.count:
+            title += f", with {counted(boards, 'board')} of your own"
+        is_scattered = any(span.is_scattered for span in spans)
+        notes = ["A line with fewer deals than its range holds a list or a sample."] * is_scattered
+        click.echo(TextTable(title, header, rows, ["game", "effort"], notes).plain(), nl=False)
     if not spans:
-        click.echo(results.no_results(games, cells), err=True)
+        click.echo(with_remedy(NoResultsError(store, games, cells)), err=True)
 
 
 @click.command()
@@ -79,10 +89,10 @@ def merge(sources: tuple[Path, ...], store: Path) -> None:
       deals merge laptop/results server/results
       deals merge part-* --store combined
     """
-    from toolkit.batch.merge import merge_stores
     from toolkit.batch.store import Store
+    from toolkit.batch.upkeep.merge import merge_stores
 
-    counts = merge_stores(Store(store), [Store(source) for source in sources])
+    counts = merge_stores(Store(store), [Store(source) for source in sources], progress_bar)
     outcomes = ["added", "improved", "unchanged"]
     rows = [[table, *(f"{count[name]:,}" for name in outcomes)] for table, count in counts.items()]
     summary = TextTable(f"Merged into {store}", ["rows", *outcomes], rows, ["rows"])
@@ -90,24 +100,30 @@ def merge(sources: tuple[Path, ...], store: Path) -> None:
 
 
 def verify_store(
-    store: Path, games: Collection[Game], cells: Collection[int], jobs: int | None
+    store: Path,
+    games: Collection[Game],
+    cells: Collection[int],
+    jobs: int | None,
+    chosen: ChosenDeals = ChosenDeals(),  # noqa: B008
 ) -> None:
     """Replay the store with the plain rules and print the outcome. No games or cells means all."""
     from toolkit.batch.blocks import deal_name
     from toolkit.batch.store import Store
-    from toolkit.batch.verify import verify_solutions
+    from toolkit.batch.upkeep.verify import verify_rows
 
-    found = verify_solutions(Store(store), games, cells, jobs)
+    results = Store(store)
+    deals = chosen.to_read(results, games, cells)
+    found = verify_rows(results, games, cells, deals, jobs, progress_bar)
     for game, cell_count, deal, fault in found.faults:
         click.echo(f"{deal_name(game, cell_count, deal)}: {fault}")
     if unlisted := found.invalid - len(found.faults):
         click.echo(f"... and {unlisted:,} more")
     if found.invalid:
-        raise DealsError(
-            f"invalid rows in {store}: {found.invalid:,} of {found.statuses.total():,}"
-        )
+        raise DealsError(f"invalid rows in {store}: {found.invalid:,} of {found.rows:,}")
     solved, unsolvable, unknown = (found.statuses[status] for status in Status)
     click.echo(
         f"Every solution is valid: {solved:,} replayed. "
         f"Without one: {unsolvable:,} unsolvable, {unknown:,} unknown."
     )
+    if found.pars:
+        click.echo(f"Every par is valid: {found.pars:,} replayed.")

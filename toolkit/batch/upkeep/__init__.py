@@ -1,0 +1,1 @@
+"""Looking after a store: adding boards, merging and verifying."""

@@ -1,0 +1,133 @@
+"""Adding a file of boards to a store: all of it, or none."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from toolkit.arguments import read_game, read_instance, read_path
+from toolkit.batch.own_deals import deck_text
+from toolkit.batch.progress import Advance, Progress, unwatched
+from toolkit.batch.store import StoreOrPath, disk, read_store
+from toolkit.batch.store.boards import packed, quoted_id
+from toolkit.batch.upkeep.matching import beside_namesakes, fingerprints
+from toolkit.errors import InputError
+from toolkit.formats.many_boards import read_boards
+from toolkit.game.games import Game
+
+LISTED_FAULTS = 20
+
+
+@dataclass(slots=True)
+class Addition:
+    """How many boards were new, held already, and bad; and the faults of the first bad ones."""
+
+    added: int = 0
+    unchanged: int = 0
+    skipped: int = 0
+    faults: list[str] = field(default_factory=list)
+
+
+def add_boards(
+    store: StoreOrPath,
+    file: str | os.PathLike[str],
+    *,
+    game: Game | None = None,
+    skip_bad: bool = False,
+    progress: Progress = unwatched,
+) -> Addition:
+    """Add the boards of a table or a text file. One that the store has already is left out.
+
+    `game` is needed only where the shape of a board does not tell how to read it.
+    """
+    store, game = read_store(store), None if game is None else read_game(game)
+    offer = _Offer(read_path(file, "file"), read_instance(skip_bad, bool, "skip_bad"))
+    store.check_takes_boards()
+    with progress("Adding", 100) as advance:
+        offered = fingerprints(offer.read(game, advance))
+        offered = offer.without_repeats(offered)
+        if offered.is_empty():
+            raise InputError(f"{offer.outcome.faults[0]}; the file has no good board to add")
+        store.prepare()
+        with disk.writing(store.path):
+            store.check_takes_boards()
+            new = offer.new_among(offered, fingerprints(store.boards.batches()))
+            store.boards.append(offer.numbered(new))
+    offer.outcome.added = new.height
+    offer.outcome.unchanged = offer.rows - new.height - offer.outcome.skipped
+    return offer.outcome
+
+
+class _Offer:
+    """The boards of a file. Until they are numbered, `deal` counts the file's rows."""
+
+    def __init__(self, path: Path, skip_bad: bool) -> None:
+        self.outcome = Addition()
+        self.rows = 0
+        self._path, self._skip_bad = path, skip_bad
+        self._unit = ""
+        self._packs: list[bytes] = []
+        self._places = pl.Series("place", dtype=pl.Int64)
+
+    def read(self, game: Game | None, advance: Advance) -> Iterator[pl.DataFrame]:
+        percent = 0
+        for batch in read_boards(self._path, game):
+            rows = batch.rows.with_columns(deal=pl.int_range(pl.len()) + self.rows)
+            self._unit, self.rows = batch.unit, self.rows + rows.height
+            self._places.append(rows["place"])
+            self._reject(rows.drop_nulls("fault"))
+            good = rows.filter(pl.col("fault").is_null())
+            decks = pl.Series([deck and deck_text(deck) for deck in good["deck"]], dtype=pl.String)
+            good = good.select("deal", "id", "board", deck=decks, shape="game")
+            self._packs.append(packed(good))
+            yield good
+            advance((reached := int(100 * batch.progress)) - percent)
+            percent = reached
+
+    def without_repeats(self, offered: pl.DataFrame) -> pl.DataFrame:
+        is_first = offered["id"].is_null() | offered["id"].is_first_distinct()
+        if is_first.all():
+            return offered
+        repeats = beside_namesakes(offered.filter(~is_first), offered.filter(is_first))
+        clashes = repeats.filter("clashes")
+        earlier = self._places.gather(clashes["held_as"])
+        fault = pl.format(f"{self._unit} {{}} has this id too, with another layout", earlier)
+        self._reject(clashes.with_columns(fault=fault))
+        return offered.filter(is_first)
+
+    def new_among(self, offered: pl.DataFrame, held: pl.DataFrame) -> pl.DataFrame:
+        """The boards to add, with their `number` and `id`. One with no id goes by its layout."""
+        offered = beside_namesakes(offered, held)
+        fault = pl.lit("the store has this id already, with another layout")
+        self._reject(offered.filter("clashes").with_columns(fault=fault))
+        is_held = pl.col("id").is_null() & pl.col("layout").is_in(held["layout"].implode())
+        new = offered.filter(pl.col("held_as").is_null() & ~is_held).select(
+            "deal", "id", number=pl.int_range(pl.len()) + held.height + 1
+        )
+        numerals = new.filter(pl.col("id").is_null())["number"].cast(pl.String)
+        for taken in numerals.filter(
+            numerals.is_in(held["id"].implode()) | numerals.is_in(new["id"].implode())
+        ).head(1):
+            raise InputError(
+                f"a board of {self._path} has no id, and its number {taken} is the id of another "
+                "board: give each board an id"
+            )
+        return new.with_columns(pl.col("id").fill_null(pl.col("number").cast(pl.String)))
+
+    def numbered(self, new: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        while self._packs:
+            rows = pl.read_parquet(self._packs.pop(0)).drop("id")
+            rows = new.join(rows, on="deal", maintain_order="left")
+            yield rows.with_columns(deal="number")
+
+    def _reject(self, bad: pl.DataFrame) -> None:
+        self.outcome.skipped += bad.height
+        listed = bad.head(LISTED_FAULTS - len(self.outcome.faults))
+        for row, board_id, fault in listed.select("deal", "id", "fault").iter_rows():
+            name = "" if board_id is None else f" (id {quoted_id(board_id)})"
+            line = f"{self._path}, {self._unit} {self._places[row]}{name}: {fault}"
+            if not self._skip_bad:
+                raise InputError(f"{line}; nothing was added, and --skip-bad would add the rest")
+            self.outcome.faults.append(line)

@@ -1,0 +1,50 @@
+"""`add`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from toolkit.cli import options
+from toolkit.cli.progress import progress_bar
+from toolkit.cli.suggestions import store_words
+from toolkit.game.games import Game
+from toolkit.wording import counted
+
+
+@click.command()
+@click.argument("file", type=options.INPUT_FILE)
+@click.option(
+    "--game",
+    type=options.GAME,
+    metavar="GAME",
+    help="The game that the boards are laid out for.  [default: as their shape tells]",
+)
+@click.option("--skip-bad", is_flag=True, help="Add the good boards even if some are bad.")
+@options.store_option
+def add(file: Path, game: Game | None, skip_bad: bool, store: Path) -> None:
+    """Put your own deals into a store.
+
+    FILE is a text file of boards (- is standard input), or a table (.csv, .json, .jsonl, .parquet
+    or .xlsx) with an id column and a board, a deck or column_1, column_2... Boards that the store
+    has already are left out.
+
+    \b
+    Examples:
+      deals add shuffles.csv --store mine
+      deals add boards.txt --store mine --skip-bad
+    """
+    from toolkit.batch.store import Store
+    from toolkit.batch.upkeep.adding import add_boards
+
+    percent_bar = partial(progress_bar, unit="%")
+    outcome = add_boards(store, file, game=game, skip_bad=skip_bad, progress=percent_bar)
+    for fault in outcome.faults:
+        click.echo(f"Skipped {fault}", err=True)
+    if unlisted := outcome.skipped - len(outcome.faults):
+        click.echo(f"... and {unlisted:,} more", err=True)
+    others = [f"{outcome.unchanged:,} held already"] if outcome.unchanged else []
+    others += [f"{outcome.skipped:,} skipped"] if outcome.skipped else []
+    added = counted(outcome.added, "board") + (f" ({', '.join(others)})" if others else "")
+    click.echo(f"Added {added}. The store {store} holds {Store(store).boards.count:,}.")
+    click.echo(f"\nNext, grade them: deals grade{store_words(store)}", err=True)

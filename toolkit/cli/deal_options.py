@@ -1,0 +1,130 @@
+"""The options that name a set of deals: a range, a list, and a sample of either."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import click
+
+from toolkit.arguments import naming, read_deals
+from toolkit.cli.options import DEAL, INPUT_FILE
+from toolkit.deal_sets import DealSet
+from toolkit.game.games import Game
+from toolkit.game.numbering import check_range
+
+if TYPE_CHECKING:
+    from toolkit.batch.store import Store
+
+Command: TypeAlias = Callable[..., None]
+
+
+@dataclass(frozen=True, slots=True)
+class ChosenDeals:
+    """The options as they were given. A list is read, and a sample drawn, only when asked for."""
+
+    ends: tuple[int, int] | None = None
+    file: Path | None = None
+    sample: int | None = None
+    seed: int | None = None
+
+    @property
+    def is_given(self) -> bool:
+        return self != ChosenDeals()
+
+    def deals(self, otherwise: DealSet | None = None) -> DealSet:
+        """`otherwise` stands in for a range or list, if neither was given."""
+        if self.ends and self.file:
+            raise click.UsageError("give a range or --deals FILE, not both")
+        if self.seed is not None and self.sample is None:
+            raise click.UsageError("--seed needs --sample N")
+        if self.ends:
+            named = DealSet(check_range(*self.ends))
+        elif self.file:
+            from toolkit.formats.deal_lists import read_deals as read_list
+
+            named = replace(read_deals(read_list(self.file).tolist(), "--deals"), file=self.file)
+        elif otherwise:
+            named = otherwise
+        else:
+            raise click.UsageError("give the deals as START END, or with --deals FILE")
+        with naming("--sample"):
+            return named if self.sample is None else named.sample(self.sample, self.seed or 0)
+
+    def to_work_on(self, store: "Store") -> DealSet:
+        """For a command that fills a store: all of its own boards, unless others were named."""
+        return self.deals(DealSet(range(1, store.boards.count + 1)))
+
+    def to_read(
+        self, store: "Store", games: Collection[Game], cells: Collection[int]
+    ) -> DealSet | None:
+        """For a command that reads a store: None for all that it holds."""
+        if not self.is_given:
+            return None
+        if self.ends or self.file:
+            return self.deals()
+        held = store.held_deals(games, cells)
+        return self.deals(held) if held else None
+
+
+def list_options(command: Command) -> Command:
+    """Add --deals, --sample and --seed."""
+    for option in (
+        click.option("--seed", type=click.INT, metavar="S", help="What to draw by.  [default: 0]"),
+        click.option(
+            "--sample",
+            type=click.IntRange(min=1),
+            metavar="N",
+            help="Only N of the deals, drawn at random.",
+        ),
+        click.option(
+            "--deals",
+            "file_of_deals",
+            type=INPUT_FILE,
+            metavar="FILE",
+            help="In place of a range: a list of numbers, or a table with a deal column.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def pop_chosen(options: dict[str, Any], ends: tuple[int, int] | None) -> ChosenDeals:
+    """Take the values of `list_options` out of a command's arguments."""
+    return ChosenDeals(ends, *map(options.pop, ("file_of_deals", "sample", "seed")))
+
+
+def takes_deals(command: Command) -> Command:
+    """Add START END and what stands in for them, which reach the command as `chosen`."""
+
+    @click.argument("start", type=DEAL, required=False)
+    @click.argument("end", type=DEAL, required=False)
+    @list_options
+    @wraps(command)
+    def with_deals(start: int | None, end: int | None, **options: Any) -> None:
+        if start and not end:
+            raise click.UsageError(f"Missing argument 'END'. For one deal, give {start} {start}.")
+        chosen = pop_chosen(options, (start, end) if start and end else None)
+        command(chosen=chosen, **options)
+
+    return with_deals
+
+
+def takes_range(command: Command) -> Command:
+    """Add --range and what stands in for it, which reach the command as `chosen`."""
+
+    @click.option(
+        "--range",
+        "ends",
+        type=(DEAL, DEAL),
+        metavar="START END",
+        help="Only these deals.  [default: all that the store holds]",
+    )
+    @list_options
+    @wraps(command)
+    def with_range(*arguments: Any, ends: tuple[int, int] | None, **options: Any) -> None:
+        chosen = pop_chosen(options, ends)
+        command(*arguments, chosen=chosen, **options)
+
+    return with_range

@@ -1,0 +1,36 @@
+"""What a long job shows while it runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from toolkit.batch.progress import Advance
+
+
+@contextmanager
+def progress_bar(stage: str, total: int, unit: str = " deals") -> Iterator[Advance]:
+    """On standard error, if that is a terminal."""
+    from tqdm import tqdm
+
+    with tqdm(
+        desc=stage,
+        total=total,
+        unit=unit,
+        disable=None if total else True,
+        delay=0.1,  # drawn by its first update, so below any notice of compilation
+        miniters=0,  # an update by nothing keeps its clock running
+        smoothing=0,  # games take turns, at very different rates
+    ) as bar:
+        yield bar.update
+
+
+@contextmanager
+def resumable(things: str) -> Iterator[None]:
+    """Say that Ctrl-C has lost nothing."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        message = f"Interrupted. Finished {things} are stored; the same command resumes."
+        click.echo(message, err=True)
+        raise

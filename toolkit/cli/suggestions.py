@@ -1,0 +1,92 @@
+"""The commands that messages suggest."""
+
+import shlex
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from toolkit.deal_sets import DealSet
+from toolkit.errors import DealsError
+from toolkit.game.games import Game
+from toolkit.game.numbering import MAX_DEAL
+
+_USUAL_DEALS = DealSet(range(1, 32_001))
+_FILLERS = {"solutions": "solve-range", "grades": "grade", "pars": "par"}
+
+
+def store_words(store: Path) -> str:
+    """What a suggested command needs in order to find the store that this one uses."""
+    source = click.get_current_context().get_parameter_source("store")
+    return f" {_store_option(store)}" if source is click.core.ParameterSource.COMMANDLINE else ""
+
+
+def deal_words(deals: DealSet) -> str:
+    """What names these deals to a command that fills a store."""
+    if deals.population is not None:
+        return f"{deal_words(deals.population)} --sample {len(deals)} --seed {deals.seed}"
+    if deals.is_unbroken:
+        return f"{deals[0]} {deals[-1]}"
+    return f"--deals {shlex.quote(str(deals.file or 'FILE'))}"
+
+
+def fill_command(
+    name: str, deals: DealSet | None, games: Collection[Game], cells: Collection[int]
+) -> str:
+    """It names no store. None stands for all of a store's own boards."""
+    words = [f"deals {name}", *([deal_words(deals)] if deals else [])]
+    words += [f"--game {game}" for game in games]
+    return " ".join(words + [f"--cells {count}" for count in cells])
+
+
+@contextmanager
+def suggesting_remedies(store: Path) -> Iterator[Path]:
+    """Add to a store's errors the command that mends them."""
+    try:
+        with _naming_damaged_files(store):
+            yield store
+    except DealsError as error:
+        # Only a command that has loaded the store can have met its errors.
+        if type(error).__module__.startswith("toolkit.batch.store"):
+            error.args = (with_remedy(error),)
+        raise
+
+
+def with_remedy(error: DealsError) -> str:
+    from toolkit.batch.store import Store
+    from toolkit.batch.store.errors import DamagedFileError, NoResultsError
+    from toolkit.batch.store.filing import is_narrow
+
+    if not isinstance(error, DamagedFileError | NoResultsError):
+        return str(error)
+    option, boards = _store_option(error.store), Store(error.store).boards.count
+    if isinstance(error, NoResultsError):
+        if boards and error.deals and error.deals[-1] > boards:
+            return f"{error}: its own boards are numbered 1 to {boards}"
+        deals = error.deals or (None if boards else _USUAL_DEALS)
+        command = fill_command("solve-range", deals, error.games, error.cells)
+        return f"{error}: run `{command} {option}`"
+    block = error.block
+    if not boards and not is_narrow(block):
+        return f"{error}, then repeat the commands that filled the store"
+    deals = block.overlap(DealSet(range(1, (boards or MAX_DEAL) + 1)))
+    command = fill_command(_FILLERS[error.table], deals, [block.game], [block.cells])
+    return f"{error}, then refill with `{command} {option}`"
+
+
+@contextmanager
+def _naming_damaged_files(store: Path) -> Iterator[None]:
+    """A lazy query that meets damage inside a file fails without saying in which."""
+    try:
+        yield
+    except BaseException as error:  # a panic of polars is no Exception
+        if type(error).__module__.startswith(("polars", "pyo3")):
+            from toolkit.batch.store import Store
+
+            Store(store).check_rows()
+        raise
+
+
+def _store_option(store: Path) -> str:
+    return f"--store {shlex.quote(str(store))}"
