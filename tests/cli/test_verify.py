@@ -4,6 +4,7 @@ from tests.batch.command import assert_refused, deals
 from tests.cli.piping import deals_reading, errors_into_closed_pipe
 from tests.game.positions import FC_SOLVE_DEAL_4
 from toolkit.game.games import DEFAULT_GAMES, Game
+from toolkit.pars import par
 
 SOLUTION = FC_SOLVE_DEAL_4[Game.FREECELL]
 
@@ -44,3 +45,31 @@ def test_wrong_usage():
     assert_refused(deals("verify", 4), 2, "--solution FILE")
     assert_refused(deals("verify", "--solution", "-"), 2, "give a deal number")
     assert_refused(deals("verify", "--board", "-", "--solution", "-"), 2, "both be standard input")
+    assert_refused(deals("verify", 4, "--range", 1, 2), 2, "are for a store")
+
+
+def test_an_unknown_option_is_named():
+    assert_refused(deals("verify", "--rang", 1, 2), 2, "No such option")
+    assert_refused(deals("verify", -1, "--solution", "-"), 2, "-1")
+
+
+def test_some_deals_of_a_store(tmp_path):
+    store = "--store", tmp_path / "store"
+    deals("solve-range", 1, 9, "--game", "freecell", "--effort", "quick", "--jobs", 1, *store)
+    listed = tmp_path / "deals.txt"
+    listed.write_text("2\n5\n")
+    for words, count in (["--range", 3, 6], 4), (["--deals", listed], 2), (["--sample", 3], 3):
+        ran = deals("verify", *words, "--jobs", 1, *store)
+        assert ran.returncode == 0
+        assert f"{count} solutions" in ran.stdout
+
+
+def test_a_solution_longer_than_a_board_may_be():
+    padded = SOLUTION.replace(" ", "\n" + "=" * 1000 + "\n")
+    assert deals_reading(padded, "verify", 4, "--solution", "-").returncode == 0
+
+
+@pytest.mark.parametrize("game", [Game.FREECELL, Game.SEAHAVEN])
+def test_a_par_solution(game):
+    solution = par(2, game, effort="quick").par_solution
+    assert deals_reading(solution, "verify", 2, "--game", game, "--solution", "-").returncode == 0

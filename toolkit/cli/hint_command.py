@@ -10,7 +10,7 @@ import click
 
 from toolkit import hints
 from toolkit.cli.options import (
-    TAKES_DEALS,
+    DealCommand,
     effort_option,
     game_option,
     max_memory_option,
@@ -32,7 +32,7 @@ _HEADLINES = {
 }
 
 
-@click.command(context_settings=TAKES_DEALS)
+@click.command(cls=DealCommand)
 @takes_start
 @game_option
 @after_option

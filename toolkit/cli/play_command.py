@@ -8,7 +8,7 @@ from dataclasses import replace
 import click
 
 from toolkit.cli.hint_command import echo_hint, saying_if_slow
-from toolkit.cli.options import TAKES_DEALS, game_option
+from toolkit.cli.options import DealCommand, game_option
 from toolkit.cli.start import Start, after_option, echo_board, takes_start
 from toolkit.errors import DealsError, InputError
 from toolkit.formats.describing import describe_auto_home, describe_step
@@ -24,7 +24,7 @@ from toolkit.results import Effort, Limits, Tier
 from toolkit.wording import counted, quoted
 
 
-@click.command(context_settings=TAKES_DEALS)
+@click.command(cls=DealCommand)
 @takes_start
 @game_option
 @click.option(

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 import click
 
 from toolkit.cli.options import (
-    TAKES_DEALS,
+    DealCommand,
     effort_option,
     game_option,
     max_memory_option,
@@ -28,7 +28,7 @@ _FC_SOLVE_VERDICTS = {
 }
 
 
-@click.command(context_settings=TAKES_DEALS)
+@click.command(cls=DealCommand)
 @takes_start
 @game_option
 @effort_option

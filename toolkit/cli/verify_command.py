@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from toolkit.cli.options import CELLS, GAME, TAKES_DEALS, jobs_option, store_option
+from toolkit.cli.deal_options import ChosenDeals, takes_range
+from toolkit.cli.options import CELLS, GAME, INPUT_FILE, DealCommand, jobs_option, store_option
 from toolkit.cli.start import (
-    INPUT_FILE,
     Start,
     board_option,
     deal_argument,
@@ -23,7 +23,7 @@ from toolkit.game.numbering import PysolfcDeal
 from toolkit.wording import counted
 
 
-@click.command(context_settings=TAKES_DEALS)
+@click.command(cls=DealCommand)
 @deal_argument
 @board_option
 @orientation_option
@@ -53,6 +53,7 @@ from toolkit.wording import counted
     multiple=True,
     help="Free cells.  [default: the game's own; for a store, all that it holds]",
 )
+@takes_range
 @jobs_option
 @store_option
 def verify(
@@ -64,10 +65,11 @@ def verify(
     auto_home: bool,
     games: tuple[Game, ...],
     cells: tuple[int, ...],
+    chosen: ChosenDeals,
     jobs: int | None,
     store: Path,
 ) -> None:
-    """Check one solution of a deal or a board, or else replay the whole store.
+    """Check one solution of a deal or a board, or else replay the store.
 
     The exit code is 0 only if the moves are legal and win.
 
@@ -75,12 +77,14 @@ def verify(
     Examples:
       deals verify 617 --solution moves.txt
       deals solve 617 --format standard | deals verify 617 --solution -
-      deals verify --game bakers
+      deals verify --game bakers --range 1 1000
     """
     start = Start.of(deal, board=board, orientation=orientation, id=board_id, store=store)
     if not start.is_given and solution is None:
-        verify_store(store, games, cells, jobs)
+        verify_store(store, games, cells, jobs, chosen)
         return
+    if chosen.is_given:
+        raise click.UsageError("--range, --deals and --sample are for a store, not one solution")
     if solution is None:
         raise click.UsageError("give the moves to check with --solution FILE")
     if len(set(games)) > 1 or len(set(cells)) > 1:
