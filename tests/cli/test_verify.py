@@ -61,7 +61,7 @@ def test_some_deals_of_a_store(tmp_path):
     for words, count in (["--range", 3, 6], 4), (["--deals", listed], 2), (["--sample", 3], 3):
         ran = deals("verify", *words, "--jobs", 1, *store)
         assert ran.returncode == 0
-        assert f"{count} solutions" in ran.stdout
+        assert f"{count} replayed" in ran.stdout
 
 
 def test_a_solution_longer_than_a_board_may_be():
