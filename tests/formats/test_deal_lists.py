@@ -27,6 +27,8 @@ def read(tmp_path):
         "Hard deals of 2024\n# from a forum\n617  # long\nDeal 1\nGame #32000\n",
         "deal\n617\n1\n32000\n",
         "Our list\n\ngame;Deal\nfreecell;617\nbakers;617\n;\nbakers;1.0\nbakers;32,000\n",
+        "```csv\ndeal,tier\n617,a\n1,a\n32 000,a\n```\n",
+        "617\n1\n32\xa0000\n",
         "[617, 1, 32000]",
         '[{"deal": 617}, {"deal": "1"}, {"deal": 32000.0}]',
         '{"deals": [617, 1, 32000]}',
@@ -43,6 +45,11 @@ def test_lists_as_people_write_them(read, text, caplog):
 def test_tables(tmp_path, write, kind):
     write(pl.DataFrame({"tier": "easy", "deal": DEALS}).cast({"deal": kind}), tmp_path / "a.xlsx")
     assert read_deals(tmp_path / "a.xlsx").tolist() == DEALS
+
+
+def test_a_row_without_a_deal_is_mentioned(read, caplog):
+    assert read("deal;tier\n11.982;hard\n;easy\n") == [11982]
+    assert "1 row with no deal" in caplog.text
 
 
 def test_commas_that_may_mark_thousands(read, caplog):

@@ -74,6 +74,9 @@ FILES_OF_DECKS = {
     "indented JSON": json.dumps([row | {"deck": row["deck"].split()} for row in RECORDS], indent=2),
     "wrapped JSON": json.dumps({"tags": [], "levels": RECORDS}, indent=1),
     "JSON Lines": "\n".join(map(json.dumps, RECORDS)),
+    "fenced CSV": f"```csv\n{CSV}```\n",
+    "fenced JSON": f"```json\n// Our levels\n{json.dumps(RECORDS)}\n```\n",
+    "fenced JSON Lines": "\n".join(["```", *map(json.dumps, RECORDS), "```"]),
     "Parquet": pl.DataFrame(RECORDS).write_parquet,
     "lists": pl.DataFrame(RECORDS).with_columns(pl.col("deck").str.split(" ")).write_parquet,
     "titled lines": titled(NAMES),
@@ -140,6 +143,11 @@ def test_a_workbook_with_a_title_and_numbers_for_ids(read):
     rows = read(write, "boards.xlsx")
     assert_all_read(rows, ["007", "=1+1", "12", "8589934591"])
     assert rows["place"].to_list() == [5, 6, 7, 8]
+
+
+@pytest.mark.parametrize("name", ["暴瑚悔壶", "é", "♠♥ 1", "Гипу"])
+def test_utf_8_is_never_taken_for_another_encoding(read, name):
+    assert read(f"{name}\n{BOARDS[0]}\n\n{BOARDS[1]}")["id"][0] == name
 
 
 def test_the_id_is_else_the_name_and_else_the_deal(read):

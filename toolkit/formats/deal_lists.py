@@ -1,6 +1,7 @@
 """A list of deal numbers: as text, or as a table's `deal` column."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,30 +12,35 @@ from toolkit.errors import InputError
 from toolkit.formats.table_reading import LINES, Rows, Wanted, read_rows
 from toolkit.formats.typed_text import log_notes, source_name
 from toolkit.game.numbering import MAX_DEAL, parse_deal
+from toolkit.wording import counted
 
 _WANTED = Wanted(re.compile("deal"), ({"deal"},), "`deal` column")
-_COMMENT = re.compile(r"#(?!\d).*|//.*")
+_COMMENT = re.compile(r"#(?!\d).*|//.*|```.*")
 _NOUN = re.compile(r"(?i)\b(?:deal|game)s?\b:?|^\s*[-*] ")
 _TITLE = re.compile(r"(?i)\W*(?!ms\d|pysol\w*:)[^\W\d]{2}")
 _WORD = re.compile(r"[^\s;|\"'\[\]()]+")
 _THOUSANDS = re.compile(r"#?[1-9]\d{0,2}(?:,\d{3})+")
+# But 32.000 may be 32, as a program that prints three decimals writes it.
+_OTHER_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.' ]\d{3})+(?<!\.000)")
+_THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}\b)")
 _NO_FRACTION = re.compile(r"[.,]00?$")
 _MOST_DIGITS = len(str(MAX_DEAL))
 
 
 def read_deals(path: Path) -> NDArray[np.int64]:
     """The distinct numbers, in the file's order; `-` is standard input."""
-    text = _TextList()
-    parts = [
-        np.fromiter(text.deals(rows) if LINES in rows.fields else _column(rows), np.int64)
-        for rows in read_rows(path, _WANTED)
-    ]
+    text, parts, empty = _TextList(), [], 0
+    for rows in read_rows(path, _WANTED):
+        is_text = LINES in rows.fields
+        parts.append(np.fromiter(text.deals(rows) if is_text else _column(rows), np.int64))
+        empty += 0 if is_text else len(rows.places) - len(parts[-1])
     if not sum(map(len, parts)):
         raise InputError(
             f"{source_name(path)} names no deals: give numbers, or a table with a `deal` column"
         )
     deals = np.concatenate(parts)
-    log_notes(text.notes(len(deals)))
+    skipped = [f"left out {counted(empty, 'row')} with no deal"] if empty else []
+    log_notes(text.notes(len(deals)) + skipped)
     return deals[np.sort(np.unique(deals, return_index=True)[1])]
 
 
@@ -50,8 +56,9 @@ def _column(rows: Rows) -> Iterator[int]:
 def _deal(word: str, rows: Rows, place: int) -> int:
     if _is_plain(word):
         return int(word)
+    word = _NO_FRACTION.sub("", unicodedata.normalize("NFKC", word).strip())
     try:
-        return parse_deal(_NO_FRACTION.sub("", word.strip()))
+        return parse_deal(re.sub(r"\D", "", word) if _OTHER_THOUSANDS.fullmatch(word) else word)
     except InputError as error:
         raise InputError(f"{rows.unit} {place}: {error}") from None
 
@@ -84,7 +91,7 @@ class _TextList:
 
     def _words(self, line: str, where: str) -> Iterator[str]:
         line = _COMMENT.sub("", line)
-        numbers = _NOUN.sub(" ", line)
+        numbers = _NOUN.sub(" ", _THOUSANDS_SPACE.sub(",", line))
         if not self._has_begun and (_TITLE.match(numbers) or not re.search(r"\d", line)):
             return
         for word in (word.strip(",") for word in _WORD.findall(numbers)):

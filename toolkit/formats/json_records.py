@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TextIO, TypeAlias
 
 from toolkit.errors import InputError
+from toolkit.formats.typed_text import CODE_FENCE
 
 Records: TypeAlias = Iterator[tuple[int, Any]]
 
@@ -13,18 +14,25 @@ _BLOCK = 2**20  # characters
 _LARGEST_OBJECT = 64 * _BLOCK  # for one that wraps the list, as it is read whole
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)  # numbers stay as they were written
 _BETWEEN = re.compile(r"[\s,]*")
+_REMARKS = ("//", "#", CODE_FENCE)
+_PREAMBLE = re.compile(rf"^(?:\s*(?:{'|'.join(_REMARKS)}).*\n)*\s*")
+_OPENS_JSON = re.compile(r'\{\s*["}]|\[\s*([\[\]{"]|\d+\s*(,|\]\s*$))')
 _OPENS_LINES = re.compile(r"\s*[{\[].*[}\]][ ,]*\n\s*[{\[]|\s*\{.*\S.*\n\s*\{.*\}")
+
+
+def opens_json(head: str) -> bool:
+    return bool(_OPENS_JSON.match(_PREAMBLE.sub("", head)))
 
 
 def records(
     text: TextIO, name: str, is_record: Callable[[dict[str, Any]], bool]
 ) -> tuple[str, Records]:
     """What the places count, and each place with its value or, failing that, an InputError."""
-    head = text.read(_BLOCK)
+    head = _PREAMBLE.sub("", text.read(_BLOCK))
     text.seek(0)
     if _OPENS_LINES.match(head) and _has_whole_lines(head):
         return "line", _lines(text)
-    if head.lstrip().startswith("["):
+    if head.startswith("["):
         return "record", enumerate(_entries(text, name), 1)
     whole = text.read(_LARGEST_OBJECT + 1)
     if len(whole) > _LARGEST_OBJECT:
@@ -32,7 +40,7 @@ def records(
             f"{name} is too large for one JSON object: the limit is "
             f"{_LARGEST_OBJECT // _BLOCK} MB, so give the list alone, or JSON Lines"
         )
-    if isinstance(value := _decoded(whole), InputError):
+    if isinstance(value := _decoded(_unfenced(_PREAMBLE.sub("", whole))), InputError):
         raise InputError(f"{name} is {value}")
     lists = [entry for entry in value.values() if isinstance(entry, list)]
     is_wrapper = lists and not is_record(value)
@@ -55,6 +63,10 @@ def _has_whole_lines(head: str) -> bool:
     return is_value[0] or (is_value[1] and first.lstrip()[0] == "{" and first.rstrip()[-1] != "[")
 
 
+def _unfenced(text: str) -> str:
+    return text.rstrip().removesuffix(CODE_FENCE).rstrip()
+
+
 def _decoded(text: str) -> Any:
     try:
         return _DECODER.decode(text)
@@ -67,18 +79,18 @@ def _decoded(text: str) -> Any:
 
 def _lines(text: TextIO) -> Records:
     for number, line in enumerate(text, 1):
-        if value := line.rstrip(", \t\n"):
+        if (value := line.strip(", \t\n")) and not value.startswith(_REMARKS):
             yield number, _decoded(value)
 
 
 def _entries(text: TextIO, name: str) -> Iterator[Any]:
-    buffer, at, count = text.read(_BLOCK).lstrip(), 1, 0
+    buffer, at, count = _PREAMBLE.sub("", text.read(_BLOCK)), 1, 0
     while True:
         if len(buffer) - at < _BLOCK // 2 and (more := text.read(_BLOCK)):
             buffer, at = buffer[at:] + more, 0
         at = _BETWEEN.match(buffer, at).end()  # type: ignore[union-attr]
         if buffer.startswith("]", at):
-            if (buffer[at + 1 :] + text.read(_BLOCK)).strip():
+            if _unfenced(buffer[at + 1 :] + text.read(_BLOCK)):
                 raise InputError(f"{name} is not valid JSON: text follows its list")
             return
         count += 1

@@ -20,8 +20,8 @@ from typing import IO, TextIO
 import polars as pl
 
 from toolkit.errors import InputError
-from toolkit.formats.json_records import as_text, records
-from toolkit.formats.typed_text import STANDARD_INPUT, encoding_of, source_name
+from toolkit.formats.json_records import as_text, opens_json, records
+from toolkit.formats.typed_text import CODE_FENCE, STANDARD_INPUT, encoding_of, source_name
 
 # The fields of a file that names no columns: a text's lines, or the entries of a JSON list.
 LINES, ENTRIES = "(lines)", "(entries)"
@@ -32,7 +32,6 @@ _LINES_ABOVE_HEADER = 50
 _HEAD_CHARACTERS = 2**16
 _SEPARATORS = ",;\t|"
 _PARQUET, _WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OPENS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[\]{"]|\d+\s*(,|\]\s*$)))')
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +114,7 @@ def _text_rows(file: IO[bytes], wanted: Wanted, path: Path) -> Iterator[Rows]:
     with io.TextIOWrapper(file, encoding) as text:
         head = text.read(_HEAD_CHARACTERS)
         text.seek(0)
-        if _OPENS_JSON.match(head):
+        if opens_json(head):
             yield from _json_rows(text, wanted, progress, name)
         elif header := _csv_header(head, wanted, is_named_table=path.suffix.lower() == ".csv"):
             yield from _csv_rows(text, *header, wanted, progress)
@@ -159,19 +158,21 @@ def _csv_rows(
     columns, width = wanted.among(header), len(header)
     place = above + reader.line_num + 1
     while True:
-        places, rows = [], []
+        places, rows, start = [], [], place
         try:
             for row in islice(reader, _BATCH_ROWS):
+                first, place = place, above + reader.line_num + 1
+                if not any(row) or row[0].startswith(CODE_FENCE):
+                    continue
                 if len(row) != width:
                     # The last value takes the rest, as with a deck whose commas are not quoted.
                     rest = separator.join(row[width - 1 :]).rstrip(separator)
                     row[width - 1 :] = [*[""] * (width - 1 - len(row)), rest]
                 rows.append(row)
-                places.append(place)
-                place = above + reader.line_num + 1
+                places.append(first)
         except csv.Error as error:
             raise InputError(f"line {place}: {error}; is a quotation mark missing?") from None
-        if not rows:
+        if place == start:
             return
         fields = {name: [row[index] for row in rows] for name, index in columns.items()}
         yield Rows("line", places, fields, progress())

@@ -1,6 +1,7 @@
 """What boards and lists of moves share: they are short texts that people type and paste."""
 
 import logging
+import math
 import re
 import sys
 import unicodedata
@@ -12,6 +13,7 @@ MAX_BOARD_BYTES = 64 * 2**10
 # fc-solve prints 300 bytes a move, and its depth-first solutions run to thousands of moves.
 MAX_MOVES_BYTES = 64 * 2**20
 COMMENT = re.compile(r"#.*|//.*")
+CODE_FENCE = "```"
 STANDARD_INPUT = Path("-")
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -19,7 +21,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Colour codes, zero-width marks, the selectors that make a suit an emoji, and DOS's end of file.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
 _DASH = re.compile(r"[\u2010-\u2015\u2212]")
-_CODE_FENCE = re.compile(r"^ *```\w*", re.MULTILINE)
+_FENCE_LINE = re.compile(rf"^ *{CODE_FENCE}\w*", re.MULTILINE)
 
 
 def read_text(path: Path, limit: int = MAX_BOARD_BYTES) -> str:
@@ -40,10 +42,14 @@ def read_text(path: Path, limit: int = MAX_BOARD_BYTES) -> str:
 def encoding_of(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes  # slow to import, and most commands read no file
 
-    text = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if text is None or _CONTROL.search(str(text)):
+    # Ids and cards are no prose, so the first encoding that fits beats the most fluent one.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    fitting = [
+        each for each in _ENCODINGS for match in matches if each in match.could_be_from_charset
+    ]
+    if not fitting or _CONTROL.search(data.decode(fitting[0])):
         raise InputError(f"{name} is not a text file")
-    return "utf_8_sig" if text.encoding == "utf_8" else text.encoding
+    return "utf_8_sig" if fitting[0] == "utf_8" else fitting[0]
 
 
 def source_name(path: Path) -> str:
@@ -60,7 +66,7 @@ def plain_lines(text: str, limit: int = MAX_BOARD_BYTES) -> list[str]:
     """The lines of a text, without what word processors, chats and terminals add."""
     _check_size(len(text), limit, "the text")
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
-    return _CODE_FENCE.sub("#", _DASH.sub("-", text)).splitlines()
+    return _FENCE_LINE.sub("#", _DASH.sub("-", text)).splitlines()
 
 
 def _check_size(size: int, limit: int, name: str) -> None:
