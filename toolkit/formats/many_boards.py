@@ -88,7 +88,7 @@ def read_boards(path: Path, game: Game | None = None) -> Iterator[BoardBatch]:
         if frame.height:
             count += frame.height
             yield BoardBatch(frame, rows.unit, rows.progress)
-    if rows and (last := splitter.finish()):
+    if rows and (last := splitter.split([], is_last=True)):
         yield BoardBatch(reader.texts(last, rows.unit), rows.unit, 1.0)
     elif not count:
         raise InputError(f"{source_name(path)} holds no boards, and no {_WANTED.description}")
@@ -102,7 +102,7 @@ class _Reader:
         self._notes: list[str] = []
 
     def texts(self, boards: list[BoardText], unit: str) -> pl.DataFrame:
-        texts = ["\n".join(board.lines) for board in boards]
+        texts = [board.text for board in boards]
         places = [board.place for board in boards]
         titles = [board.title for board in boards]
 

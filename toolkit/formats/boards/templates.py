@@ -41,7 +41,8 @@ def plain_bytes(texts: Sequence[str]) -> list[bytes]:
 
 def outlines(plain: Sequence[bytes]) -> list[bytes]:
     """The plain texts with all ranks alike, and all suits."""
-    return [text.translate(_OUTLINE) for text in plain]
+    between = _BETWEEN.encode()
+    return between.join(plain).translate(_OUTLINE).split(between) if plain else []
 
 
 @dataclass(frozen=True, slots=True)
