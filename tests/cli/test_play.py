@@ -11,6 +11,7 @@ from toolkit.formats.readings import verify_solution
 from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.numbering import layout
 from toolkit.grading import grade
+from toolkit.solving import solve
 
 
 def play(lines, *words):
@@ -124,3 +125,10 @@ def test_the_help_follows_the_rules():
     assert "only a king" in output
     assert "back from home" not in output
     assert "from column 10" in output
+
+
+def test_a_game_without_tiers_gets_any_winnable_deal(monkeypatch):
+    monkeypatch.setattr("toolkit.grading.tier_limits", lambda game, cells: None)
+    deal = re.match(r"Seahaven Towers deal (\d+)", play([], "--game", "seahaven"))[1]
+    assert solve(deal, Game.SEAHAVEN, effort="quick").solution
+    assert_refused(deals("play", "--game", "seahaven", "--tier", "easy"), 2, "has no tiers")

@@ -19,7 +19,7 @@ from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, IllegalMoveError
 from toolkit.game.turns import Turn
 from toolkit.hints import hint_after
 from toolkit.hints.reasons import no_move_left
-from toolkit.playing import Play
+from toolkit.playing import Play, random_winnable_deal
 from toolkit.results import Effort, Limits, Tier
 from toolkit.wording import counted, quoted
 
@@ -33,7 +33,7 @@ from toolkit.wording import counted, quoted
 @click.option("--daily", is_flag=True, help="Play today's deal.")
 @after_option
 def play(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -> None:
-    """Play a deal or a board in the terminal; with neither, a random Medium deal.
+    """Play a deal or a board in the terminal; with neither, a random winnable deal.
 
     On leaving, it prints the moves so far, from which --after resumes.
 
@@ -70,10 +70,16 @@ def _choose_start(start: Start, game: Game, tier: Tier | None, daily: bool, afte
     if after and not daily:
         raise click.UsageError("--after needs the deal or the board that the moves belong to")
     from toolkit.daily import daily_deal, random_deal, today
+    from toolkit.grading import tier_limits
 
     if daily:
         return replace(start, deal=daily_deal(today(), game))
-    return replace(start, deal=random_deal(tier or Tier.MEDIUM, game, start.cells_in(game)))
+    cells = start.cells_in(game)
+    if tier_limits(game, cells):
+        return replace(start, deal=random_deal(tier or Tier.MEDIUM, game, cells))
+    if tier:
+        raise InputError(f"{game.label} with {counted(cells, 'cell')} has no tiers: drop --tier")
+    return replace(start, deal=random_winnable_deal(game, cells))
 
 
 def _lines(state: Play) -> Iterator[str]:
