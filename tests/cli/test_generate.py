@@ -2,9 +2,11 @@ import polars as pl
 import pytest
 
 from tests.batch.command import assert_refused, deals
-from tests.cli.piping import errors_into_closed_pipe
+from tests.cli.piping import deals_reading, errors_into_closed_pipe
 from toolkit.formats.boards import parse_board
-from toolkit.game.numbering import MAX_DEAL, layout
+from toolkit.formats.many_boards import read_boards
+from toolkit.game.games import Game
+from toolkit.game.numbering import MAX_DEAL, Numbering, layout
 
 
 def test_text_goes_to_stdout_or_a_txt_file(tmp_path):
@@ -39,3 +41,35 @@ def test_bad_input_is_refused_before_any_work(tmp_path):
 @pytest.mark.parametrize("end", [1, MAX_DEAL])
 def test_a_closed_pipe_ends_quietly(end):
     assert errors_into_closed_pipe("generate", 1, end) == ""
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet", "xlsx"])
+@pytest.mark.parametrize(
+    ("game", "numbering", "first"),
+    [
+        (Game.FREECELL, Numbering.PYSOLFC, 12345678901234567890),
+        (Game.SEAHAVEN, Numbering.MICROSOFT, MAX_DEAL - 2),
+        (Game.EIGHT_OFF, Numbering.PYSOLFC, 31999),
+        (Game.FORECELL, Numbering.MICROSOFT, 1),
+        (Game.FREECELL_4COL, Numbering.MICROSOFT, 1),
+    ],
+)
+def test_whatever_it_writes_reads_back(tmp_path, suffix, game, numbering, first):
+    path = tmp_path / f"a.{suffix}"
+    deals("generate", first, first + 2, "--game", game, "--numbering", numbering, "--out", path)
+    rows = pl.concat(batch.rows for batch in read_boards(path))
+    assert [
+        (name.split()[-1], deck, shape) for name, deck, shape in rows["id", "deck", "game"].rows()
+    ] == [(str(deal), numbering.deck(deal), game) for deal in range(first, first + 3)]
+
+
+def test_lists_and_samples():
+    def numbers(ran):
+        return [int(line.split()[-1]) for line in ran.stdout.splitlines() if "eal" in line]
+
+    assert numbers(deals_reading("617\n5\n", "generate", "--deals", "-")) == [5, 617]
+    drawn = numbers(deals("generate", 1, 1000, "--sample", 3, "--seed", 1))
+    far = 10**19
+    words = [far + 1, far + 1000, "--sample", 3, "--seed", 1, "--numbering", "pysolfc"]
+    assert len(drawn) == 3
+    assert numbers(deals("generate", *words)) == [far + deal for deal in drawn]

@@ -44,6 +44,9 @@ def test_orientation_settles_an_ambiguous_board():
         ([2**33], "from 1 to 8589934591"),
         ([], "give a deal number or --board"),
         ([1, "--board", "-"], "not both"),
+        ([1, "--id", "a"], "DEAL or --id, not both"),
+        (["pysolfc:" + "9" * 21], "up to 20 digits"),
+        ([1, "--game", "eight-off", "--cells", 3], "deals 4 cards into its cells"),
         ([1, "--game", "spider"], "unknown game 'spider'"),
         (["--board", "absent.txt"], "cannot read absent.txt"),
         (["--board", "."], "cannot read ."),
@@ -77,3 +80,33 @@ def test_light_commands_load_no_heavy_library(words):
 
 def test_a_closed_pipe_ends_quietly():
     assert errors_into_closed_pipe("show", 1) == ""
+
+
+# From PySolFC's generator; below 32000 its deals are Microsoft's.
+@pytest.mark.parametrize(
+    ("deal", "first_column"),
+    [
+        ("pysolfc:1", "JD KD 2S 4C 3S 6D 6S"),
+        ("PySolFC:100,000", "5C 5S JD 7H QC 3S 3H"),
+        ("pysolfc:12345678901234567890", "AH 8C 5C TS TC 7C 2C"),
+    ],
+)
+def test_pysolfc_numbers(deal, first_column):
+    assert deals("show", deal, "--format", "columns").stdout.startswith(first_column + "\n")
+
+
+def test_each_game_has_its_own_columns_and_cells():
+    assert deals("show", 1, "--game", "seahaven").stdout.splitlines()[2:5] == [
+        "Cells: a:-- b:2H c:6H d:--",
+        "",
+        " 1   2   3   4   5   6   7   8   9  10",
+    ]
+    shown = deals("show", 1, "--game", "eight-off", "--format", "columns").stdout
+    assert shown.splitlines()[1:3] == ["Freecells: 6S - 9C - 2H - 6H -", ": JD KD 2S 4C 3S 6D"]
+
+
+def test_an_id_stands_in_for_the_deal(tmp_path):
+    board = deals("show", 617, "--format", "columns").stdout
+    deals_reading(f"007\n{board}", "add", "-", "--store", tmp_path)
+    assert deals("show", "--id", "007", "--store", tmp_path, "--format", "columns").stdout == board
+    assert_refused(deals("show", "--id", "7", "--store", tmp_path), 2, "'7'")

@@ -2,25 +2,30 @@
 
 import json
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from toolkit.arguments import read_cells
-from toolkit.cli.options import CELLS, GAME, TAKES_DEALS, game_option
-from toolkit.cli.start import INPUT_FILE, Start, echo_board, orientation_option, takes_start
+from toolkit.cli.deal_options import ChosenDeals, list_options, pop_chosen
+from toolkit.cli.options import GAME, INPUT_FILE, DealCommand, cells_option, game_option
+from toolkit.cli.start import Start, echo_board, orientation_option, takes_start
+from toolkit.errors import InputError
 from toolkit.formats.boards import BoardFormat, Orientation, interpret, write_board
 from toolkit.formats.layout_files import Layouts
 from toolkit.formats.typed_text import log_notes, read_text
 from toolkit.game.games import Game
-from toolkit.game.numbering import Numbering, check_range
+from toolkit.game.numbering import MAX_DEAL, Numbering
 from toolkit.game.position import deck_of
 from toolkit.wording import counted
 
 _NOT_FRESH = "This position has no Microsoft number, as it is no fresh layout: cards have moved."
 
 
-@click.command(context_settings=TAKES_DEALS)
+@click.command(cls=DealCommand)
 @takes_start
 @game_option
 @click.option(
@@ -37,6 +42,7 @@ def show(start: Start, game: Game, board_format: BoardFormat) -> None:
     Examples:
       deals show 617
       deals show 617 --format columns | fc-solve
+      deals show pysolfc:100000 --game seahaven
       deals show --board stuck.txt
     """
     position = start.position(game)
@@ -48,11 +54,12 @@ def show(start: Start, game: Game, board_format: BoardFormat) -> None:
     echo_board(position, game)
 
 
-@click.command(context_settings=TAKES_DEALS)
-@click.argument("start")
-@click.argument("end")
+@click.command(cls=DealCommand)
+@click.argument("start", required=False)
+@click.argument("end", required=False)
+@list_options
 @game_option
-@click.option("--cells", type=CELLS, help="Free cells.  [default: the game's own]")
+@cells_option
 @click.option(
     "--numbering",
     type=click.Choice(Numbering, case_sensitive=False),
@@ -66,7 +73,13 @@ def show(start: Start, game: Game, board_format: BoardFormat) -> None:
     help="Write to a .txt, .csv, .json, .jsonl, .parquet or .xlsx file.",
 )
 def generate(
-    start: str, end: str, game: Game, cells: int | None, numbering: Numbering, out: Path | None
+    start: str | None,
+    end: str | None,
+    game: Game,
+    cells: int | None,
+    numbering: Numbering,
+    out: Path | None,
+    **lists: Any,
 ) -> None:
     """Write the layouts of deals START to END.
 
@@ -74,15 +87,31 @@ def generate(
     Examples:
       deals generate 1 10
       deals generate 1 32000 --out layouts.csv
+      deals generate 1 1000000 --sample 100 --seed 1 --game seahaven
+      deals generate 100000 100009 --numbering pysolfc
     """
-    deals = check_range(numbering.parse(start), numbering.parse(end))
-    layouts = Layouts(deals, len(deals), deals[-1], numbering, game, read_cells(cells, game))
+    ends = [numbering.parse(word) for word in (start, end) if word is not None]
+    if len(ends) == 1:
+        raise click.UsageError(f"Missing argument 'END'. For one deal, give {start} {start}.")
+    deals = _deals(pop_chosen(lists, (ends[0], ends[1]) if ends else None))
+    layouts = Layouts(deals, numbering, game, read_cells(cells, game))
     if out is None:
         sys.stdout.writelines(layouts.texts())
         sys.stdout.flush()
     else:
         layouts.write(out)
         click.echo(f"Wrote {counted(len(deals), 'layout')} to {out}.", err=True)
+
+
+def _deals(chosen: ChosenDeals) -> Sequence[int]:
+    """PySolFC's numbers run past any set of deals, so such a range is counted from its start."""
+    if not chosen.ends or max(chosen.ends) <= MAX_DEAL:
+        return chosen.deals().numbers
+    first, last = chosen.ends
+    if not 0 <= last - first < MAX_DEAL:
+        raise InputError(f"give the lower number first, and at most {MAX_DEAL:,} deals")
+    steps = replace(chosen, ends=(1, last - first + 1)).deals()
+    return [first + step - 1 for step in steps] if chosen.sample else range(first, last + 1)
 
 
 @click.command()

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from toolkit.cli.options import CELLS, store_option
+from toolkit.cli.options import CELLS, INPUT_FILE, store_option
 from toolkit.formats.boards import Orientation, read_board
 from toolkit.formats.boards.writing import draw
 from toolkit.game.cards import Card, card_name, is_red
@@ -18,7 +18,6 @@ from toolkit.game.numbering import PysolfcDeal, layout, parse_any_deal
 from toolkit.game.position import Position, deal_out
 from toolkit.wording import counted
 
-INPUT_FILE = click.Path(allow_dash=True, readable=False, path_type=Path)
 ONE_DEAL: click.ParamType[int | PysolfcDeal] = click.types.FuncParamType(
     lambda value: parse_any_deal(str(value))
 )
@@ -34,7 +33,7 @@ class Start:
     orientation: Orientation | None = None
     pysolfc: PysolfcDeal | None = None
     id: str | None = None
-    store: Path | None = None
+    store: Path = Path()
 
     @classmethod
     def of(cls, deal: int | PysolfcDeal | None, **others: Any) -> "Start":
@@ -66,25 +65,33 @@ class Start:
         return game.rules.cells if self.cells is None else self.cells
 
     def number(self, game: Game) -> int | None:
-        """What a result's `deal` holds."""
-        return self.deal
+        """What a result's `deal` holds: Microsoft's number, or that of a board in its store."""
+        return self.deal if self.id is None else self._stored(self.id, game)[0]
 
     def position(self, game: Game) -> Position:
         if len(self._sources) > 1:
-            raise click.UsageError("give a deal number or --board FILE or --id ID, not both")
+            first, second = (words[0] if words[1:] else "DEAL" for words in self._sources[:2])
+            raise click.UsageError(f"give {first} or {second}, not both")
+        if self.id is not None:
+            return self._stored(self.id, game)[1]
         if self.board is not None:
             return read_board(self.board, game=game, cells=self.cells, orientation=self.orientation)
         if self.pysolfc is not None:
             return deal_out(self.pysolfc.deck(), game.rules, self.cells)
         if self.deal is not None:
             return layout(self.deal, self.cells, game)
-        raise click.UsageError("give a deal number or --board FILE")
+        raise click.UsageError("give a deal number or --board FILE, or --id ID")
 
     def title(self, game: Game, position: Position) -> str:
         """As in "FreeCell deal 617 with 2 cells"."""
         name = f"{game.label} {self.name or 'position'}"
         cells = len(position.cells)
         return name if cells == game.rules.cells else f"{name} with {counted(cells, 'cell')}"
+
+    def _stored(self, board_id: str, game: Game) -> tuple[int, Position]:
+        from toolkit.batch.store import Store
+
+        return Store(self.store).board(board_id, game, self.cells)
 
     @property
     def _sources(self) -> list[list[str]]:

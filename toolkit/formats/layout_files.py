@@ -1,6 +1,6 @@
 """The layouts of some deals, as text or as a table. `many_boards` reads them back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -20,11 +20,7 @@ _LARGEST_EXACT = 10**15 - 1
 
 @dataclass(frozen=True, slots=True)
 class Layouts:
-    """Of `count` deals in rising order, up to `last`."""
-
-    deals: Iterable[int]
-    count: int
-    last: int
+    deals: Sequence[int]  # in rising order
     numbering: Numbering
     game: Game
     cells: int
@@ -34,7 +30,7 @@ class Layouts:
         noun = "PySolFC deal" if self.numbering is Numbering.PYSOLFC else "Deal"
         for deal in self.deals:
             board = write_board(self._position(deal), BoardFormat.COLUMNS, self.game)
-            yield f"{board}\n" if self.count == 1 else f"{noun} {deal}\n{board}\n\n"
+            yield f"{board}\n" if len(self.deals) == 1 else f"{noun} {deal}\n{board}\n\n"
 
     def write(self, path: Path) -> None:
         """Text to a `.txt` file, else a table with `deal`, `column_1`... and any `freecells`."""
@@ -45,12 +41,12 @@ class Layouts:
         if check_suffix(path, (".txt", *TABLE_SUFFIXES)) == ".txt":
             write_text(self.texts(), path)
             return
-        check_table(path, self.count)
+        check_table(path, len(self.deals))
         rules = self.game.rules
         names = [f"column_{number}" for number in range(1, rules.columns + 1)]
         names += ["freecells"] if rules.dealt_cells else []
         schema = dict.fromkeys(["deal", *names], pl.String)
-        numbers = pl.col("deal").cast(pl.Int64 if self.last <= _LARGEST_EXACT else pl.String)
+        numbers = pl.col("deal").cast(pl.Int64 if self.deals[-1] <= _LARGEST_EXACT else pl.String)
         rows = map(self._row, self.deals)
         batches = iter(lambda: list(islice(rows, _BATCH_DEALS)), [])
         frames = (pl.DataFrame(batch, schema, orient="row") for batch in batches)
