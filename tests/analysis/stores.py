@@ -5,6 +5,7 @@ import random
 from tests.batch.rows import fill, graded, solved, stored, unknown, unsolvable
 from toolkit.analysis.selection import Selection
 from toolkit.analysis.study import Study
+from toolkit.game.games import Game
 
 
 def random_rows(game, deals, *, lost=0.25, undecided=0, cells=4, effort="short", grades=True):
@@ -27,7 +28,7 @@ def random_rows(game, deals, *, lost=0.25, undecided=0, cells=4, effort="short",
                 "difficulty": difficulty,
                 "tier": ["easy", "medium", "hard"][(difficulty > 40) + (difficulty > 60)],
                 "win_rate": 1 - difficulty / 100,
-                "min_cells": chance.randint(0, cells),
+                "min_cells": chance.randint(len(Game(game).rules.dealt_cells), cells),
             }
             rows.append(graded(deal, **key, **grade))
     return rows
@@ -35,6 +36,16 @@ def random_rows(game, deals, *, lost=0.25, undecided=0, cells=4, effort="short",
 
 def both_games(deals, **options):
     return random_rows("freecell", deals, **options) + random_rows("bakers", deals, **options)
+
+
+def family(games, deals, **options):
+    """Each game with its own cells. Only those of eight columns have tiers."""
+    rows = []
+    for game in games:
+        found = random_rows(game.value, deals, cells=game.rules.cells, **options)
+        no_tier = {} if game.rules.columns == 8 else {"tier": None}
+        rows += [row | no_tier if "tier" in row else row for row in found]
+    return rows
 
 
 def study_of(path, rows):
@@ -59,13 +70,17 @@ ODD_ROWS = {
         *random_rows("freecell", range(1, 30)),
         *random_rows("bakers", range(2**33 - 30, 2**33)),
     ],
+    "six games": family(list(Game)[:6], range(1, 30)),
+    "no tiers": family([Game.FREECELL_7COL, Game.SEAHAVEN], range(1, 30)),
 }
 
 
 def joined(path, **wanted):
     """Plain records of the Parquet files, read without the toolkit, in order of deal."""
     grades = {(row["game"], row["cells"], row["deal"]): row for row in stored(path, "grades")}
-    no_grade = dict.fromkeys(["min_cells", "win_rate", "difficulty", "tier", "model"])
+    no_grade = dict.fromkeys(
+        ["min_cells", "win_rate", "difficulty", "tier", "model", "difficulty_error"]
+    )
     rows = (
         row | grades.get((row["game"], row["cells"], row["deal"]), no_grade) for row in stored(path)
     )

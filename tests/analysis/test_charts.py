@@ -6,7 +6,7 @@ import pytest
 from matplotlib.colors import to_hex
 from matplotlib.patches import StepPatch
 
-from tests.analysis.stores import ODD_ROWS, both_games, joined, study_of
+from tests.analysis.stores import ODD_ROWS, both_games, family, joined, study_of
 from tests.batch.rows import solved
 from toolkit import grading
 from toolkit.analysis.charts import build_charts
@@ -27,7 +27,7 @@ def figures(charts):
 
 @pytest.fixture
 def won(path):
-    return {game: joined(path, game=game, cells=4, status="solved") for game in Game}
+    return {game: joined(path, game=game, cells=4, status="solved") for game in DEFAULT_GAMES}
 
 
 def outline(axes, game):
@@ -59,7 +59,9 @@ def test_each_figure_has_a_finding_a_sample_size_and_labelled_axes(charts, figur
 
 def test_winnable_draws_the_rates_and_their_intervals(study, figures):
     bars, *close_ups = figures["winnable"].axes
-    for game, bar, line, close_up in zip(Game, bars.patches, bars.lines, close_ups, strict=True):
+    for game, bar, line, close_up in zip(
+        DEFAULT_GAMES, bars.patches, bars.lines, close_ups, strict=True
+    ):
         record = study.records[game]
         interval = pytest.approx([100 * record["ci_low"], 100 * record["ci_high"]])
         assert bar.get_width() == pytest.approx(100 * record["solvable_rate"])
@@ -151,6 +153,8 @@ def test_a_rate_without_the_unknown_deals_says_so(charts):
         "only quick": set(),
         "mixed efforts": set(),
         "separate ranges": {"paired"},
+        "six games": set(),
+        "no tiers": {"tiers"},
     }.items(),
 )
 def test_an_odd_store_gets_the_figures_that_it_has_data_for(tmp_path, kind, missing):
@@ -176,3 +180,22 @@ def test_a_freak_length_is_counted_but_does_not_stretch_the_axis(tmp_path):
     assert axes.get_xlim()[1] < 200
     assert sum(outline(axes, Game.FREECELL).values) == pytest.approx(95)
     assert "Off the axis: 1 solution of over" in chart.note
+
+
+def test_each_of_many_games_gets_its_own_panel_at_its_own_cells(tmp_path):
+    games = [Game.BAKERS, Game.EIGHT_OFF, Game.FREECELL_9COL]
+    rows = [*family(games, range(1, 12), lost=0), solved(1, 150, game="eight-off", cells=4)]
+    study = study_of(tmp_path, rows)
+    chart = build_charts(study, ["moves"])[0]["moves"]
+    assert "with 4 free cells (8 in Eight Off): n = 11 a game" in chart.note
+    for game, axes in zip(games, chart.figure().axes, strict=True):
+        moves = [row["moves"] for row in joined(tmp_path, game=game, cells=game.rules.cells)]
+        [mean] = lines_of(axes, game)
+        assert axes.get_title("left") == game.label
+        assert list(mean.get_xdata()) == [pytest.approx(statistics.fmean(moves))]
+    assert len(set(COLOURS.values())) == len(Game)
+
+
+def test_tiers_leaves_out_the_length_of_quick_solutions(tmp_path):
+    chart = build_charts(study_of(tmp_path, ODD_ROWS["only quick"]), ["tiers"])[0]["tiers"]
+    assert [axes.get_ylabel() for axes in chart.figure().axes][2:] == ["Mean cells needed"]

@@ -1,5 +1,6 @@
 """What all the commands that read a selection of the store have in common."""
 
+import os
 import subprocess
 import sys
 
@@ -82,3 +83,25 @@ def test_no_needless_library_is_loaded(path, monkeypatch, words, unwanted):
     loaded = {line.split("|")[-1].strip() for line in ran.stderr.splitlines()}
     assert "click" in loaded
     assert not loaded & unwanted
+
+
+@every_command
+def test_a_loop_of_links_is_refused(path, tmp_path, words):
+    (tmp_path / words[-1]).symlink_to(words[-1])
+    assert_refused(deals(*words, "--store", path), 2, "symbolic links")
+
+
+@pytest.mark.parametrize("name", ["stats", "tiers", "export"])
+def test_standard_output_gets_the_data_alone(path, capfd, name):
+    ran = deals(*COMMANDS[name][:-1], "/dev/stdout", "--store", path)
+    assert (ran.returncode, ran.stdout) == (0, "")
+    assert capfd.readouterr().out.startswith("Verdicts" if name == "stats" else "game,cells,deal")
+
+
+def test_a_folder_whose_name_is_not_utf_8(tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    fill(folder / "store", *ODD_ROWS["one deal"])
+    command = [sys.executable, "-m", "toolkit", "plot", "--figure", "moves", "--format", "svg"]
+    options = {"cwd": folder, "env": os.environ | {"PYTHONIOENCODING": "utf-8:strict"}}
+    printed = subprocess.check_output([*command, "--store", "store", "--out", folder], **options)
+    assert printed == bytes(folder / "moves.svg") + b"\n"

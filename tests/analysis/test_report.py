@@ -4,13 +4,15 @@ from html import unescape
 import pytest
 
 from tests.analysis.stores import ODD_ROWS, joined, study_of
-from tests.batch.rows import fill, proved, solved
+from tests.batch.rows import fill, proved, solved, with_par
 from toolkit.analysis import report
 from toolkit.analysis.charts.chart import Chart
 from toolkit.analysis.notable import NotableDeals
 from toolkit.analysis.report import render_report
 from toolkit.analysis.reproduce import reproducing_commands
 from toolkit.analysis.selection import Selection
+from toolkit.analysis.study import Study
+from toolkit.deal_sets import DealSet
 from toolkit.game.games import DEFAULT_GAMES, Game
 
 
@@ -72,6 +74,8 @@ def test_the_notable_deals(study, path):
         "only quick": "Quick solutions are the first found",
         "mixed efforts": "mixed effort",
         "separate ranges": "The rows do not all cover the same deals",
+        "six games": "99.8805% ± 0.0022",
+        "no tiers": "There are no tier limits for Seahaven Towers and 7-column FreeCell",
     }.items(),
 )
 def test_an_odd_store_gets_a_sensible_page(tmp_path, without_drawing, kind, phrase):
@@ -83,9 +87,24 @@ def test_an_odd_store_gets_a_sensible_page(tmp_path, without_drawing, kind, phra
 def test_the_commands_repeat_the_ranges_efforts_and_limits(tmp_path):
     rows = [solved(1), solved(2), solved(3), proved(7, max_states=900), proved(9, game="bakers")]
     selection = Selection(fill(tmp_path, *rows), [Game.FREECELL], deals=range(2, 11))
-    assert reproducing_commands(selection, graded=False) == [
-        "deals solve-range 2 3 --game freecell --effort quick --cells 4",
-        "deals solve-range 7 7 --game freecell --effort optimal --cells 4 --max-states 900",
+    assert reproducing_commands(Study(selection)) == [
+        "deals solve-range 2 3 --game freecell --cells 4 --effort quick",
+        "deals solve-range 7 7 --game freecell --cells 4 --effort optimal --max-states 900",
         "deals report --game freecell --range 2 10 --no-grade",
         "deals stats --game freecell --range 2 10",
     ]
+
+
+def test_a_sample_is_named_and_drawn_again_with_its_pars(tmp_path, without_drawing):
+    sample = DealSet(range(1, 9001)).sample(30, 5)
+    store = fill(tmp_path, *map(solved, sample), *(with_par(deal, 40) for deal in sample))
+    text = words(render_report(Study(Selection(store, deals=sample))))
+    assert "A sample of 30 of deals 1 to 9000 (seed 5) in Microsoft's numbering" in text
+    for command in "solve-range", "par", "report --range":
+        assert f"deals {command} 1 9000 --sample 30 --seed 5" in text
+
+
+def test_scattered_deals_are_not_passed_off_as_a_range(tmp_path):
+    commands = reproducing_commands(study_of(tmp_path, list(map(solved, range(10, 900, 10)))))
+    assert "deals export freecell-4-10.csv --game freecell --cells 4 --range 10 890" in commands[0]
+    assert commands[1].startswith("deals solve-range --deals freecell-4-10.csv ")

@@ -4,11 +4,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tests.analysis.stores import ODD_ROWS, joined, study_of
-from tests.batch.rows import graded, proved, solved, unknown, unsolvable
+from tests.analysis.stores import ODD_ROWS, family, joined, study_of
+from tests.batch.rows import graded, proved, solved, unknown, unsolvable, with_par
 from toolkit import grading
 from toolkit.analysis.estimates import student_t
 from toolkit.analysis.published import beside_published
+from toolkit.game.games import Game
 
 
 def wilson_by_roots(wins, trials):
@@ -21,8 +22,17 @@ def ranks(values):
     return [sum(other < one for other in values) + (values.count(one) + 1) / 2 for one in values]
 
 
-@pytest.mark.parametrize(("game", "cells"), [("freecell", 2), ("freecell", 4), ("bakers", 4)])
-def test_every_figure_equals_an_independent_computation(study, path, game, cells):
+@pytest.mark.parametrize(
+    ("game", "cells", "published", "margin"),
+    [
+        ("freecell", 2, 0.79544, 0.00091),
+        ("freecell", 4, 0.99998881, 0.00000207),
+        ("bakers", 4, 0.75053, 0.00028),
+    ],
+)
+def test_every_figure_equals_an_independent_computation(
+    study, path, game, cells, published, margin
+):
     rows = joined(path, game=game, cells=cells)
     count = Counter(row["status"] for row in rows)
     won = [row for row in rows if row["status"] == "solved"]
@@ -53,6 +63,10 @@ def test_every_figure_equals_an_independent_computation(study, path, game, cells
         "difficulty_mean": statistics.fmean(row["difficulty"] for row in won),
         "first_deal": rows[0]["deal"],
         "last_deal": rows[-1]["deal"],
+        "published_rate": published,
+        "published_margin": margin,
+        "pars": 0,
+        **dict.fromkeys(["par_effort", "par_mean", "par_proved_share"]),
     }
     assert study.summary.filter(game=game, cells=cells).to_dicts() == [pytest.approx(expected)]
 
@@ -83,7 +97,35 @@ def test_the_paired_comparison_equals_an_independent_computation(study, path):
         "difficulty_pearson": statistics.correlation(x, y),
         "difficulty_spearman": statistics.correlation(ranks(x), ranks(y)),
     }
-    assert study.paired.to_dicts() == [pytest.approx(expected)]
+    assert study.paired.columns[: len(expected)] == list(expected)
+    assert study.paired.select(*expected).to_dicts() == [pytest.approx(expected)]
+
+
+def test_each_game_is_paired_with_the_first(tmp_path):
+    games = [Game.BAKERS, Game.EIGHT_OFF, Game.SEAHAVEN]
+    paired = study_of(tmp_path, family(games, range(1, 40))).paired
+    won = {g: {row["deal"] for row in joined(tmp_path, game=g, status="solved")} for g in games}
+    columns = "first_game", "cells", "second_game", "second_cells", "only_second_solved"
+    assert paired.select(columns).rows() == [
+        ("bakers", 4, game, game.rules.cells, len(won[game] - won["bakers"])) for game in games[1:]
+    ]
+    assert "only_bakers_solved" not in paired
+
+
+def test_only_their_own_pair_has_the_columns_that_name_two_games(tmp_path):
+    paired = study_of(tmp_path, ODD_ROWS["six games"]).paired
+    assert paired["only_bakers_solved"].to_list() == [paired["only_second_solved"][0], *[None] * 4]
+
+
+def test_no_rate_is_implied_for_fewer_cells_than_are_dealt_to(tmp_path):
+    rates = study_of(tmp_path, family([Game.SEAHAVEN], range(1, 9))).rates
+    assert rates["cells"].to_list() == [2, 3, 4]
+
+
+def test_par_is_the_mean_of_the_deals_that_have_one(tmp_path):
+    pars = [with_par(1, 30), with_par(2, 41, par_proved=True)]
+    summary = study_of(tmp_path, [solved(1), solved(2), solved(3), *pars]).summary
+    assert summary[:, "pars":].rows() == [(2, "short", 35.5, 0.5)]
 
 
 def test_one_common_deal_has_no_interval_and_no_correlation(tmp_path):

@@ -2,8 +2,9 @@ import pytest
 
 from tests.analysis.stores import USUAL_ROWS, joined
 from tests.batch.command import assert_refused, deals
-from tests.batch.rows import fill, graded, solved, unsolvable
+from tests.batch.rows import fill, graded, solved, unsolvable, with_par
 from tests.formats.test_tables import READERS
+from toolkit import grading
 from toolkit.formats import tables
 
 
@@ -53,3 +54,23 @@ def test_a_refused_export_leaves_the_old_file(store, tmp_path, monkeypatch, name
     (tmp_path / name).write_text("old")
     assert_refused(deals("export", tmp_path / name, *words, "--store", store), 2, cause)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_pars_and_errors_are_exported_where_there_are_any(tmp_path):
+    fill(tmp_path, solved(1), solved(2), graded(1, difficulty_error=1.5), with_par(2, 36))
+    deals("export", out := tmp_path / "out.csv", "--store", tmp_path)
+    assert READERS[".csv"](out)["difficulty_error", "par"].rows() == [(1.5, None), (None, 36)]
+
+
+def test_older_grades_are_exported_but_a_tier_never_mixes_models(tmp_path):
+    def exported(*words):
+        ran = deals("export", out := tmp_path / "out.csv", *words, "--store", tmp_path)
+        return READERS[".csv"](out)["model"].to_list(), ran.stderr
+
+    old, new = grading.MODEL - 1, grading.MODEL
+    fill(tmp_path, solved(1), graded(1, model=old), solved(2), graded(2))
+    assert exported()[0] == [old, new]
+    assert exported("--tier", "medium", "--range", 1, 1)[0] == [old]
+    models, notes = exported("--tier", "medium")
+    assert models == [new]
+    assert "left out 1 winnable deal with a grade of an older model" in notes

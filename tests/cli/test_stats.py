@@ -37,7 +37,8 @@ def test_the_tables_for_people(tmp_path):
     assert " ".join(table[6]) == "FreeCell quick 3 90.00 10.00 80 85 90 95 100 0% 30.00"
     markdown = deals("stats", "--format", "markdown", "--store", tmp_path).stdout
     assert markdown.startswith("## Verdicts\n\n| Game ")
-    assert markdown.count("\n| FreeCell |") == 2
+    assert markdown.count("\n| FreeCell |") == 3
+    assert "99.998881% ± 0.000207" in markdown
 
 
 @pytest.mark.parametrize("suffix", READERS)
@@ -63,7 +64,7 @@ def test_blended_efforts_get_a_warning(store, tmp_path):
 @pytest.mark.parametrize(
     ("words", "exit_code", "cause"),
     [
-        (["--paired", "--game", "bakers"], 1, "both games"),
+        (["--paired", "--game", "bakers"], 1, "two games"),
         (["--paired", "--by-cells"], 2, "only one"),
         (["--out", "stats.doc"], 2, ".md"),
     ],

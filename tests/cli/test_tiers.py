@@ -3,7 +3,7 @@ import pytest
 
 from tests.analysis.stores import USUAL_ROWS, joined
 from tests.batch.command import assert_refused, deals
-from tests.batch.rows import contents, fill, graded, solved, stored, unknown, unsolvable
+from tests.batch.rows import contents, fill, graded, proved, solved, stored, unknown, unsolvable
 from tests.formats.test_tables import READERS
 from toolkit import grading
 
@@ -49,7 +49,7 @@ def test_the_summary(tmp_path):
     easy = {"tier": "easy", "difficulty": 9.0, "win_rate": 0.9, "min_cells": None}
     harder = {"difficulty": 42.5, "win_rate": 0.3, "min_cells": 3}
     grades = [graded(1), graded(2, **harder), graded(3, **easy)]
-    fill(tmp_path, solved(1, 80), solved(2, 91), solved(3, 70), *grades)
+    fill(tmp_path, proved(1, 80), proved(2, 91), proved(3, 70), *grades)
     lines = deals("tiers", "--store", tmp_path).stdout.splitlines()
     assert [" ".join(line.split()) for line in lines[2:4]] == [
         "FreeCell easy 1 9.00-9.00 70.0 90.0% - 3",
@@ -81,6 +81,59 @@ def test_filters_by_tier_and_range(listed, ranked):
     found = listed(*BAKERS, "--tier", "easy", "--tier", "HARD", "--range", 9900, 10100)
     expected = [row for row in ranked if row["tier"] != "medium" and 9900 <= row["deal"] <= 10100]
     assert found["deal"].to_list() == numbers(expected)
+
+
+def test_a_count_is_spread_evenly_over_each_tier(listed, ranked):
+    found = listed(*BAKERS, "--count", 4)
+    for tier in "easy", "medium", "hard":
+        whole = numbers(row for row in ranked if row["tier"] == tier)
+        middles = [whole[len(whole) * eighths // 8] for eighths in (1, 3, 5, 7)]
+        assert found.filter(tier=tier)["deal"].to_list() == middles
+    assert listed(*BAKERS, "--count", 10**30)["deal"].to_list() == numbers(ranked)
+    assert listed(*BAKERS, "--count", 2, "--shares", "a,b")["level"].to_list() == list("aabb")
+
+
+def test_a_seed_draws_the_same_everywhere_and_more_extend_fewer(listed):
+    def drawn(count, seed):
+        return listed(*BAKERS, "--count", count, "--seed", seed)["deal"].to_list()
+
+    assert drawn(1, 0) == [9926, 10315, 10265]
+    assert set(drawn(1, 0)) < set(drawn(5, 0)) != set(drawn(5, 1))
+    assert len(drawn(5, 0)) == 15
+
+
+def test_a_count_tells_of_small_tiers_and_of_missing_deals(tmp_path):
+    fill(tmp_path, *map(solved, [1, 2, 3]), graded(1), graded(2), graded(3, tier="easy"))
+    ran = deals("tiers", "--count", 2, "--range", 1, 10, "--store", tmp_path)
+    covered, easy, hard = ran.stderr.splitlines()
+    assert "covers only 3 of the 10 deals" in covered
+    assert "only 1 easy deal" in easy
+    assert "only 0 hard deals" in hard
+
+
+def test_a_game_without_tier_limits_is_listed_with_no_tier(tmp_path, monkeypatch):
+    monkeypatch.setattr(grading, "tier_limits", lambda *_: None)
+    fill(tmp_path, solved(1), graded(1, tier=None))
+    ran = deals("tiers", "--count", 1, "--out", tmp_path / "list.csv", "--store", tmp_path)
+    assert pl.read_csv(tmp_path / "list.csv")["deal", "tier"].rows() == [(1, None)]
+    assert "no tier limits for FreeCell" in ran.stdout
+    assert "no tier limits" in deals("tiers", "--tier", "easy", "--store", tmp_path).stderr
+
+
+def test_the_length_of_a_quick_solution_is_not_shown(tmp_path):
+    fill(tmp_path, solved(1, 123), proved(2, 80), graded(1), graded(2))
+    ran = deals("tiers", "--out", tmp_path / "list.csv", "--store", tmp_path)
+    lengths = pl.read_csv(tmp_path / "list.csv")["moves", "player_moves"].rows()
+    assert lengths == [(None, None), (80, 40)]
+    assert "Moves" not in ran.stdout.splitlines()[1]
+
+
+def test_par_is_computed_for_just_the_listed_deals(tmp_path):
+    fill(tmp_path, *map(solved, [1, 2, 3]), *map(graded, [1, 2, 3]))
+    words = ["--count", 1, "--par", "--jobs", 1, "--out", tmp_path / "list.csv"]
+    assert "Par" in deals("tiers", *words, "--store", tmp_path).stdout
+    [row] = stored(tmp_path, "pars")
+    assert pl.read_csv(tmp_path / "list.csv")["deal", "par"].rows() == [(2, row["par"])]
 
 
 def test_the_hardest_and_easiest_of_each_game(store, listed, ranked):
@@ -120,6 +173,8 @@ def test_one_level_as_bare_numbers(store, ranked, tmp_path):
         (["--hardest", 1, "--easiest", 1], "only one"),
         (["--hardest", 0], "--hardest"),
         (["--level", "a"], "--shares"),
+        (["--count", 0], "--count"),
+        (["--seed", 1], "--seed needs"),
         (["--shares", "a,b", "--level", "c"], "no level 'c'"),
         (["--shares", ""], "cannot name a level"),
         (["--shares", "@SUM(1),b"], "cannot name a level"),

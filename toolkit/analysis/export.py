@@ -1,15 +1,25 @@
-"""A row for each deal, with its solution and its grade."""
+"""A row for each deal, with its solution, its grade and its par."""
 
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
 from toolkit.analysis.selection import ALL_COLUMNS, Selection
-from toolkit.batch.precedence import IS_SOLVED
+from toolkit.batch.schema import IS_SOLVED
 from toolkit.errors import InputError
 from toolkit.formats.tables import check_table, write_table
 from toolkit.results import Status, Tier
+
+
+class Exported(NamedTuple):
+    """The rows written, and the winnable deals that a filter by tier could not place."""
+
+    rows: int
+    ungraded: int = 0
+    older: int = 0
+    without_tier: int = 0
 
 
 def export_deals(
@@ -18,30 +28,39 @@ def export_deals(
     columns: Sequence[str] = (),
     statuses: Collection[Status] = (),
     tiers: Collection[Tier] = (),
-) -> int:
-    """Write the rows in the format of the suffix, and return their number."""
-    columns = list(dict.fromkeys(columns)) or ALL_COLUMNS
+) -> Exported:
+    """Write the rows in the format of the suffix. Tiers are those of the newest model there."""
     for name in columns:
         if name not in ALL_COLUMNS:
             raise InputError(f"there is no column {name!r}: choose from {', '.join(ALL_COLUMNS)}")
+    check_table(path)
+    selection.check_destination(path)
+    columns = list(dict.fromkeys(columns)) or selection.columns
     filters = {
         name: pl.col(name).is_in([str(value) for value in values])
         for name, values in {"status": statuses, "tier": tiers}.items()
         if values
     }
-    check_table(path)
-    selection.check_destination(path)
+    unplaced: tuple[int, ...] = ()
+    if tiers:
+        grades = _count_grades(selection)
+        filters["model"] = pl.col("model") == pl.lit(grades["model"].max(), pl.Int32)
+        kinds = (
+            pl.col("model").is_null(),
+            ~filters["model"],
+            filters["model"] & pl.col("tier").is_null(),
+        )
+        unplaced = tuple(int(grades.filter(kind)["len"].sum()) for kind in kinds)
     if path.suffix.lower() == ".xlsx":
         check_table(path, sum(rows.height for rows in _chosen(selection, ["deal"], filters)))
     heights: list[int] = []
     write_table(_counted(_chosen(selection, columns, filters), heights), path)
-    return sum(heights)
+    return Exported(sum(heights), *unplaced)
 
 
-def count_ungraded(selection: Selection) -> int:
-    """The winnable deals that a filter by tier cannot place."""
-    batches = selection.batches(["status", "tier"])
-    return sum(rows.filter(IS_SOLVED)["tier"].null_count() for rows in batches)
+def _count_grades(selection: Selection) -> pl.DataFrame:
+    batches = selection.batches(["status", "model", "tier"])
+    return pl.concat(rows.filter(IS_SOLVED).group_by("model", "tier").len() for rows in batches)
 
 
 def _chosen(

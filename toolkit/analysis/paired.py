@@ -1,4 +1,4 @@
-"""The two games compared on the deals that both have, which share their layouts."""
+"""Two games compared on the deals that both have, which share their order of cards."""
 
 from typing import Any
 
@@ -6,49 +6,69 @@ import polars as pl
 
 from toolkit.analysis.estimates import Distribution
 from toolkit.analysis.tally import Tally, effort_label
-from toolkit.game.games import DEFAULT_GAMES
+from toolkit.game.games import Game
 from toolkit.results import Status
 
-# The two-by-two table: each count, by its verdicts in FreeCell and in Baker's Game.
+SIDES = ("first", "second")
+
+# The two-by-two table: each count, by its verdicts in the first game and in the second.
 _VERDICTS = {
     "both_solved": (Status.SOLVED, Status.SOLVED),
-    "only_freecell_solved": (Status.SOLVED, Status.UNSOLVABLE),
-    "only_bakers_solved": (Status.UNSOLVABLE, Status.SOLVED),
+    "only_first_solved": (Status.SOLVED, Status.UNSOLVABLE),
+    "only_second_solved": (Status.UNSOLVABLE, Status.SOLVED),
     "both_unsolvable": (Status.UNSOLVABLE, Status.UNSOLVABLE),
 }
 _COLUMNS = {
     **dict.fromkeys(["cells", "deals", *_VERDICTS, "either_unknown"], int),
-    "freecell_effort": str,
-    "bakers_effort": str,
+    "first_effort": str,
+    "second_effort": str,
     **dict.fromkeys(["moves_diff_mean", "moves_diff_ci_low", "moves_diff_ci_high"], float),
     "both_graded": int,
     "difficulty_pearson": float,
     "difficulty_spearman": float,
+    "first_game": str,
+    "second_game": str,
+    "second_cells": int,
+}
+# Scripts know these columns of one pair by the names of its games, and in these places.
+_NAMED_PAIR = {"first_game": Game.FREECELL.value, "second_game": Game.BAKERS.value}
+_NAMED_COLUMNS = {
+    "only_first_solved": "only_freecell_solved",
+    "only_second_solved": "only_bakers_solved",
+    "first_effort": "freecell_effort",
+    "second_effort": "bakers_effort",
 }
 
 
 def paired_comparison(tally: Tally) -> pl.DataFrame:
-    """A record for each cell count with common deals. Differences are Baker's less FreeCell's."""
-    records = []
-    if tally.pairs is not None and tally.difficulties is not None:
-        for (cells,), pairs in tally.pairs.group_by("cells"):
-            records.append(
-                {
-                    "cells": cells,
-                    **_verdicts(pairs),
-                    **_moves(pairs.drop_nulls("difference")),
-                    **_correlations(tally.difficulties.filter(cells=cells)),
-                }
-            )
-    return pl.DataFrame(records, _COLUMNS).sort("cells")
+    """A record for each pair with common deals. Differences are the second game less the first."""
+    records = [
+        {
+            "first_game": first.game.value,
+            "cells": first.cells,
+            "second_game": second.game.value,
+            "second_cells": second.cells,
+            **_verdicts(common.outcomes),
+            **_moves(common.outcomes.drop_nulls("difference")),
+            **_correlations(common.difficulties),
+        }
+        for (first, second), common in tally.pairs.items()
+    ]
+    return _with_named_columns(pl.DataFrame(records, _COLUMNS))
+
+
+def _with_named_columns(paired: pl.DataFrame) -> pl.DataFrame:
+    if paired.filter(**_NAMED_PAIR).is_empty():
+        return paired
+    named = {new: pl.when(**_NAMED_PAIR).then(name) for name, new in _NAMED_COLUMNS.items()}
+    order = [*(_NAMED_COLUMNS.get(name, name) for name in _COLUMNS), *_NAMED_COLUMNS]
+    return paired.with_columns(**named).select(order)
 
 
 def _verdicts(pairs: pl.DataFrame) -> dict[str, Any]:
     counts = {
-        name: pairs.filter(freecell_status=freecell.value, bakers_status=bakers.value)[
-            "deals"
-        ].sum()
-        for name, (freecell, bakers) in _VERDICTS.items()
+        name: pairs.filter(first_status=first.value, second_status=second.value)["deals"].sum()
+        for name, (first, second) in _VERDICTS.items()
     }
     deals = int(pairs["deals"].sum())
     return {"deals": deals, **counts, "either_unknown": deals - sum(map(int, counts.values()))}
@@ -58,10 +78,10 @@ def _moves(both_solved: pl.DataFrame) -> dict[str, Any]:
     if both_solved.is_empty():
         return {}
     efforts = {
-        f"{game}_effort": effort_label(
-            both_solved.select(effort=f"{game}_effort", optimal=f"{game}_optimal")
+        f"{side}_effort": effort_label(
+            both_solved.select(effort=f"{side}_effort", optimal=f"{side}_optimal")
         )
-        for game in DEFAULT_GAMES
+        for side in SIDES
     }
     difference = Distribution.of(both_solved, "difference")
     low, high = difference.mean_interval or (None, None)
@@ -74,7 +94,7 @@ def _moves(both_solved: pl.DataFrame) -> dict[str, Any]:
 
 
 def _correlations(difficulties: pl.DataFrame) -> dict[str, Any]:
-    columns = ("freecell_difficulty", "bakers_difficulty")
+    columns = difficulties.columns
     record: dict[str, Any] = {"both_graded": difficulties.height}
     if all(difficulties[name].n_unique() > 1 for name in columns):
         record |= difficulties.select(

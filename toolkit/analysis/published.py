@@ -1,5 +1,6 @@
 """Winnable rates that others measured on random deals. They are only ever shown beside ours."""
 
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -15,30 +16,41 @@ CITATION = (
 
 
 class PublishedRate(NamedTuple):
-    """In percent, as printed. The margin is 0 where we have none to quote."""
+    """In percent, as printed."""
 
-    percent: float
-    margin: float = 0.0
+    percent: str
+    margin: str
 
     @property
     def rate(self) -> float:
-        return self.percent / 100
+        return float(Decimal(self.percent) / 100)
+
+    @property
+    def rate_margin(self) -> float:
+        return float(Decimal(self.margin) / 100)
 
     @property
     def interval(self) -> Interval:
-        return Interval((self.percent - self.margin) / 100, (self.percent + self.margin) / 100)
+        return Interval(self.rate - self.rate_margin, self.rate + self.rate_margin)
 
     def __str__(self) -> str:
-        return f"{self.percent}%" + (f" ± {self.margin}" if self.margin else "")
+        return f"{self.percent}% ± {self.margin}"
 
 
 PUBLISHED_RATES = {
-    (Game.FREECELL, 0): PublishedRate(0.2137),
-    (Game.FREECELL, 1): PublishedRate(19.348),
-    (Game.FREECELL, 2): PublishedRate(79.544),
-    (Game.FREECELL, 3): PublishedRate(99.3583),
-    (Game.FREECELL, 4): PublishedRate(99.998881),
-    (Game.BAKERS, 4): PublishedRate(75.053, 0.028),
+    (Game.FREECELL, 0): PublishedRate("0.2137", "0.0031"),
+    (Game.FREECELL, 1): PublishedRate("19.348", "0.093"),
+    (Game.FREECELL, 2): PublishedRate("79.544", "0.091"),
+    (Game.FREECELL, 3): PublishedRate("99.3583", "0.0162"),
+    (Game.FREECELL, 4): PublishedRate("99.998881", "0.000207"),
+    (Game.BAKERS, 4): PublishedRate("75.053", "0.028"),
+    (Game.EIGHT_OFF, 8): PublishedRate("99.8805", "0.0022"),
+    (Game.SEAHAVEN, 4): PublishedRate("89.332", "0.020"),
+    (Game.FORECELL, 4): PublishedRate("85.617", "0.024"),
+    (Game.FREECELL_4COL, 4): PublishedRate("0.00866", "0.00058"),
+    (Game.FREECELL_5COL, 4): PublishedRate("3.859", "0.040"),
+    (Game.FREECELL_6COL, 4): PublishedRate("61.421", "0.098"),
+    (Game.FREECELL_7COL, 4): PublishedRate("98.857", "0.023"),
 }
 
 
@@ -50,3 +62,12 @@ def beside_published(rates: pl.DataFrame) -> list[dict[str, Any]]:
         agrees = published and published.interval.overlaps(Interval(row["ci_low"], row["ci_high"]))
         compared.append({**row, "published": published, "agrees": agrees})
     return compared
+
+
+def published_record(game: Game, cells: int) -> dict[str, float | None]:
+    """For programs: as fractions, like our own rates."""
+    published = PUBLISHED_RATES.get((game, cells))
+    return {
+        "published_rate": published.rate if published else None,
+        "published_margin": published.rate_margin if published else None,
+    }

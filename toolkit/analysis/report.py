@@ -8,13 +8,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from toolkit import grading
 from toolkit.analysis import number_text, views
 from toolkit.analysis.charts import build_charts
-from toolkit.analysis.charts.chart import COLOURS, PAGE_WIDTH, PHONE_WIDTH, Chart
+from toolkit.analysis.charts.chart import COLOURS, PAGE_WIDTH, PHONE_WIDTH, Chart, cells_note
 from toolkit.analysis.notable import NotableDeals
 from toolkit.analysis.published import AUTHORS, beside_published
 from toolkit.analysis.reproduce import reproducing_commands
 from toolkit.analysis.study import Study
 from toolkit.version import __version__
 from toolkit.wording import counted, listed
+
+_MOST_NAMED_GAMES = 3
 
 
 class Picture(NamedTuple):
@@ -40,11 +42,13 @@ def render_report(study: Study) -> str:
         templates.filters[write.__name__] = write
     return templates.get_template("report.html").render(
         study=study,
+        heading=_heading(study),
+        scope=_scope(study),
         pictures={name: _picture(chart) for name, chart in charts.items()},
         left_out=left_out,
         notable=NotableDeals.of(study),
         published=[row for row in beside_published(study.rates) if row["published"]],
-        commands=reproducing_commands(study.selection, graded=not study.graded.is_empty()),
+        commands=reproducing_commands(study),
         views=views,
         percent_range=number_text.percent_range,
         colours=COLOURS,
@@ -52,6 +56,34 @@ def render_report(study: Study) -> str:
         model=grading.MODEL,
         version=__version__,
     )
+
+
+def _heading(study: Study) -> str:
+    labels = [game.label for game in study.records]
+    if len(labels) > _MOST_NAMED_GAMES:
+        return f"{len(labels)} games of the FreeCell family compared"
+    return f"{listed(labels)} {'compared' if len(labels) > 1 else 'in figures'}"
+
+
+def _scope(study: Study) -> str:
+    """Which deals the page is about."""
+    chosen, sizes = study.selection.deals, study.summary["deals"]
+    first, last = min(study.summary["first_deal"]), max(study.summary["last_deal"])
+    if study.selection.has_ids:
+        added = counted(study.selection.store.boards.count, "deal")
+        is_whole = min(sizes) == study.selection.store.boards.count
+        deals = f"{'A' if is_whole else 'Part of a'} collection of {added}, added as boards"
+    else:
+        if first == last:
+            deals = f"Deal {first:,}"
+        elif min(sizes) == last - first + 1:
+            deals = f"Deals {first:,} to {last:,}"
+        elif chosen is not None and min(sizes) == len(chosen):
+            deals = chosen.description.capitalize()
+        else:
+            deals = f"Some of the deals from {first:,} to {last:,}"
+        deals += " in Microsoft's numbering"
+    return f"{deals}, with {cells_note(study.cells)}"
 
 
 def _picture(chart: Chart) -> Picture:

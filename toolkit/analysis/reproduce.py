@@ -1,43 +1,90 @@
 """The commands that compute a study again from nothing."""
 
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+
 import polars as pl
 
 from toolkit.analysis.selection import Selection
-from toolkit.batch.coverage import coverage
+from toolkit.analysis.study import Study
+from toolkit.analysis.tally import MIXED, Variant
+from toolkit.batch.blocks import variant_name
+from toolkit.batch.coverage import Span, coverage
+from toolkit.deal_sets import DealSet
+from toolkit.game.games import Game
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES
+from toolkit.wording import counted
 
-_MOST_RANGES = 30
+_MOST_LINES = 40
 _DEFAULT_LIMITS = {"max_states": DEFAULT_MAX_STATES, "max_memory": DEFAULT_MAX_MEMORY}
 
 
-def reproducing_commands(selection: Selection, *, graded: bool) -> list[str]:
-    """Lines for a shell. They leave out the store, whose place is nobody else's business."""
-    solving = _solving_commands(selection)
-    if (more := len(solving) - _MOST_RANGES) > 0:
-        solving[_MOST_RANGES:] = [f"# and {more:,} more, for ranges that `deals status` lists"]
+def reproducing_commands(study: Study) -> list[str]:
+    """Lines for a shell. They leave out folders, which are nobody else's business."""
+    selection = study.selection
+    lines = list(_filling_commands(study))
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = ["# and more, for ranges that `deals status` lists"]
+    if selection.has_ids:
+        lines.insert(0, "deals add FILE   # each file of these deals, in the same order")
     filters = [f"--game {game}" for game in selection.games]
     filters += [f"--cells {count}" for count in selection.cells]
     if selection.deals is not None:
-        filters.append(f"--range {selection.deals[0]} {selection.deals[-1]}")
-    report = ["deals report", *filters, *([] if graded else ["--no-grade"])]
-    return [*solving, " ".join(report), " ".join(["deals stats", *filters])]
+        filters.append(_deal_words(selection.deals, "--range "))
+    report = ["deals report", *filters, *(["--no-grade"] if study.graded.is_empty() else [])]
+    return [*lines, " ".join(report), " ".join(["deals stats", *filters])]
 
 
-def _solving_commands(selection: Selection) -> list[str]:
+def _filling_commands(study: Study) -> Iterator[str]:
+    selection, chosen = study.selection, study.selection.deals
     limits = _limit_flags(selection)
-    cells_of: dict[tuple[int, int, str, str, str], list[int]] = {}
-    for span in coverage(selection.store, selection.games, selection.cells):
-        start, end = span.start, span.end
-        if selection.deals is not None:
-            start, end = max(start, selection.deals[0]), min(end, selection.deals[-1])
-        if span.effort is not None and start <= end:
-            flags = limits.get((span.game, span.cells, span.effort), "")
-            cells_of.setdefault((start, end, span.game, span.effort, flags), []).append(span.cells)
-    return [
-        f"deals solve-range {start} {end} --game {game} --effort {effort}"
-        f"{''.join(f' --cells {count}' for count in cells)}{flags}"
-        for (start, end, game, effort, flags), cells in cells_of.items()
-    ]
+    spans = coverage(selection.store, selection.games, selection.cells)
+    for record in study.summary.to_dicts():
+        variant = Variant(Game(record["game"]), record["cells"])
+        rules = f"--game {variant.game} --cells {variant.cells}"
+        efforts = study.tally.outcomes.filter(game=record["game"], cells=variant.cells)["effort"]
+        if chosen is not None and len(chosen) == record["deals"] and efforts.n_unique() == 1:
+            runs = [(_deal_words(chosen), efforts[0])]
+        else:
+            runs = []
+            for span in _spans_of(spans, variant, chosen):
+                words = f"{span.start} {span.end}"
+                if span.is_scattered:
+                    file = f"{variant.game}-{variant.cells}-{span.start}.csv"
+                    yield f"# In the first store: deals export {file} {rules} --range {words}"
+                    words = f"--deals {file}"
+                runs.append((words, span.effort))
+        for words, effort in runs:
+            flags = limits.get((*variant, effort), "")
+            yield f"deals solve-range {words} {rules} --effort {effort}{flags}"
+        if record["pars"] and (record["pars"] < record["solved"] or record["par_effort"] == MIXED):
+            pars = counted(record["pars"], "par")
+            yield f"# `deals par` adds the {pars} of {variant_name(*variant)}, which `export` lists"
+        elif record["pars"]:
+            yield from (
+                f"deals par {words} {rules} --effort {record['par_effort']}" for words, _ in runs
+            )
+
+
+def _spans_of(spans: list[Span], variant: Variant, chosen: DealSet | None) -> Iterator[Span]:
+    for span in spans:
+        if (span.game, span.cells) == variant and span.effort is not None:
+            if chosen is None:
+                yield span
+            elif inside := chosen.within(span.start, span.end):
+                yield replace(span, start=inside[0], end=inside[-1])
+
+
+def _deal_words(deals: DealSet, range_option: str = "") -> str:
+    if deals.population is not None:
+        population = _deal_words(deals.population, range_option)
+        return f"{population} --sample {len(deals)} --seed {deals.seed}"
+    if deals.is_unbroken:
+        return f"{range_option}{deals[0]} {deals[-1]}"
+    # A name need not be UTF-8, as the page must.
+    name = deals.file.name.encode(errors="replace").decode() if deals.file else "FILE"
+    return f"--deals {shlex.quote(name)}"
 
 
 def _limit_flags(selection: Selection) -> dict[tuple[str, int, str], str]:

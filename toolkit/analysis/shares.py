@@ -9,7 +9,7 @@ from typing import Self
 
 import polars as pl
 
-from toolkit.analysis.tiers import VARIANT
+from toolkit.analysis.tiers import VARIANT, name_column
 from toolkit.errors import InputError
 from toolkit.wording import quoted
 
@@ -52,7 +52,7 @@ class Shares:
             ends = pl.Series([round(deals.height * bound / bounds[-1]) for bound in bounds])
             ranks = deals.select(pl.struct("difficulty", "deal").rank("ordinal")).to_series()
             cut.append(deals.with_columns(names.gather(ends.search_sorted(ranks, "left"))))
-        first = [*VARIANT, "deal", "level"]
+        first = [*VARIANT, *dict.fromkeys(["deal", name_column(listed)]), "level"]
         kept = pl.concat(cut).filter(pl.col("level").is_in(list(self.kept)))
         return kept.select(*first, pl.exclude(first))
 

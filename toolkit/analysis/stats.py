@@ -5,9 +5,11 @@ from typing import Any
 import polars as pl
 
 from toolkit.analysis.estimates import Distribution, wilson_interval
+from toolkit.analysis.published import published_record
 from toolkit.analysis.selection import GAME_ORDER
 from toolkit.analysis.tally import Tally, effort_label
-from toolkit.batch.precedence import EFFORT_RANK, IS_SOLVED
+from toolkit.batch.precedence import EFFORT_RANK
+from toolkit.batch.schema import IS_SOLVED
 from toolkit.results import Status
 
 _QUANTILES = {"p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
@@ -32,6 +34,12 @@ _SUMMARY_COLUMNS = {
     "difficulty_mean": float,
     "first_deal": int,
     "last_deal": int,
+    "published_rate": float,
+    "published_margin": float,
+    "pars": int,
+    "par_effort": str,
+    "par_mean": float,
+    "par_proved_share": float,
 }
 _BY_EFFORT_COLUMNS = {"game": str, "cells": int, "effort": str, "solved": int, **_MOVES_COLUMNS}
 
@@ -53,6 +61,8 @@ def summary(tally: Tally) -> pl.DataFrame:
                 "effort": effort_label(solved),
                 **_moves_record(solved),
                 **_coverage_record(outcomes),
+                **published_record(game, cells),
+                **_par_record(solved.drop_nulls("par_effort")),
             }
         )
     return pl.DataFrame(records, _SUMMARY_COLUMNS).sort(GAME_ORDER, "cells")
@@ -102,6 +112,18 @@ def _moves_record(solved: pl.DataFrame) -> dict[str, Any]:
             bound_gap_mean=pl.sum("bound_gap_sum") / moves.size,
             player_moves_mean=pl.sum("player_moves_sum") / moves.size,
         ).row(0, named=True),
+    }
+
+
+def _par_record(outcomes: pl.DataFrame) -> dict[str, Any]:
+    pars = int(outcomes["deals"].sum())
+    if not pars:
+        return {"pars": 0}
+    return {
+        "pars": pars,
+        "par_effort": effort_label(outcomes.select(effort="par_effort", optimal="par_proved")),
+        "par_mean": int(outcomes["par_sum"].sum()) / pars,
+        "par_proved_share": int(outcomes.filter("par_proved")["deals"].sum()) / pars,
     }
 
 

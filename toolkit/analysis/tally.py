@@ -1,48 +1,70 @@
 """One pass over a selection that boils its rows down to counts."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import Self
+from operator import attrgetter
+from typing import NamedTuple, Self
 
 import polars as pl
 
 from toolkit.analysis.selection import IS_GRADED, Selection
 from toolkit.batch.blocks import Block
-from toolkit.batch.precedence import EFFORT_RANK, IS_SOLVED
-from toolkit.game.games import DEFAULT_GAMES, Game
+from toolkit.batch.precedence import EFFORT_RANK
+from toolkit.batch.schema import IS_SOLVED
+from toolkit.game.games import Game
 
 MIXED = "mixed"
 
 _ALIKE = ["game", "cells", "status", "effort", "optimal", "moves", "min_cells"]
-_COLUMNS = [*_ALIKE, "deal", "player_moves", "lower_bound", "difficulty", "model"]
+_ALIKE += ["par_effort", "par_proved"]
+_COLUMNS = [*_ALIKE, "deal", "player_moves", "lower_bound", "difficulty", "model", "par"]
+_STRETCH = attrgetter("first")
+
+
+class Variant(NamedTuple):
+    game: Game
+    cells: int
+
+
+class Pair(NamedTuple):
+    first: Variant
+    second: Variant
+
+
+class CommonDeals(NamedTuple):
+    """What a pair's games both have: counts, and a row for each deal that is graded in both."""
+
+    outcomes: pl.DataFrame
+    difficulties: pl.DataFrame
 
 
 @dataclass(frozen=True)
 class Tally:
-    """`outcomes` counts the deals of each game, and `pairs` the deals that both games have: a row
-    stands for as many as its `deals` column says. `difficulties` has a row for each deal that is
-    graded in both games. The last two are None if the games share no deal.
-    """
+    """A row of `outcomes` stands for as many deals as its `deals` column says."""
 
     outcomes: pl.DataFrame
-    pairs: pl.DataFrame | None
-    difficulties: pl.DataFrame | None
+    pairs: dict[Pair, CommonDeals]
 
     @classmethod
     def of(cls, selection: Selection) -> Self:
-        outcomes, pairs, difficulties = [], [], []
-        for _, blocks in groupby(sorted(selection.blocks, key=_stretch), key=_stretch):
-            rows = {block.game: _read(selection, block) for block in blocks}
+        outcomes = []
+        shared: dict[Pair, list[CommonDeals]] = {pair: [] for pair in _pairs(selection.blocks)}
+        for _, blocks in groupby(sorted(selection.blocks, key=_STRETCH), key=_STRETCH):
+            rows = {Variant(block.game, block.cells): _read(selection, block) for block in blocks}
             outcomes += [_count_outcomes(frame) for frame in rows.values()]
-            if len(rows) == len(DEFAULT_GAMES) and (common := _side_by_side(rows)).height:
-                pairs.append(_count_pairs(common))
-                difficulties.append(
-                    common.select("cells", "freecell_difficulty", "bakers_difficulty").drop_nulls()
-                )
-        if not pairs:
-            return cls(pl.concat(outcomes), None, None)
-        return cls(pl.concat(outcomes), pl.concat(pairs), pl.concat(difficulties))
+            for (first, second), pieces in shared.items():
+                if first in rows and second in rows:
+                    common = _common_deals(rows[first], rows[second])
+                    pieces += [common] if common.outcomes.height else []
+        pairs = {
+            pair: CommonDeals(*map(pl.concat, zip(*pieces, strict=True)))
+            for pair, pieces in shared.items()
+            if pieces
+        }
+        return cls(pl.concat(outcomes), pairs)
 
     @cached_property
     def solved(self) -> pl.DataFrame:
@@ -67,8 +89,26 @@ def effort_label(solved: pl.DataFrame) -> str | None:
     return str(efforts.item()) if efforts.len() == 1 else MIXED
 
 
-def _stretch(block: Block) -> tuple[int, int]:
-    return block.cells, block.index
+def _pairs(blocks: Sequence[Block]) -> list[Pair]:
+    """Each game against the first one before it that has deals in the same stretch.
+
+    They have the same number of cells, or else each has its own.
+    """
+    stretches = defaultdict(set)
+    for block in blocks:
+        stretches[Variant(block.game, block.cells)].add(_STRETCH(block))
+    games, pairs = list(Game), []
+    for second in sorted(stretches, key=lambda each: (games.index(each.game), each.cells)):
+        is_own = second.cells == second.game.rules.cells
+        candidates = (
+            Variant(game, cells)
+            for game in games[: games.index(second.game)]
+            for cells in [second.cells, *([game.rules.cells] if is_own else [])]
+        )
+        sharing = (each for each in candidates if stretches.get(each, set()) & stretches[second])
+        if first := next(sharing, None):
+            pairs.append(Pair(first, second))
+    return pairs
 
 
 def _read(selection: Selection, block: Block) -> pl.DataFrame:
@@ -85,22 +125,20 @@ def _count_outcomes(rows: pl.DataFrame) -> pl.DataFrame:
         player_moves_sum=pl.col("player_moves").cast(pl.Int64).sum(),
         graded=pl.count("difficulty").cast(pl.Int64),
         difficulty_sum=pl.sum("difficulty"),
+        par_sum=pl.col("par").cast(pl.Int64).sum(),
     )
 
 
-def _side_by_side(rows: dict[Game, pl.DataFrame]) -> pl.DataFrame:
+def _common_deals(first: pl.DataFrame, second: pl.DataFrame) -> CommonDeals:
     compared = pl.col("status", "effort", "optimal", "moves", "difficulty")
-    freecell, bakers = (
-        rows[game].select("cells", "deal", compared.name.prefix(f"{game}_"))
-        for game in DEFAULT_GAMES
+    common = first.select("deal", compared.name.prefix("first_")).join(
+        second.select("deal", compared.name.prefix("second_")), on="deal", maintain_order="left"
     )
-    return freecell.join(bakers, on=["cells", "deal"], maintain_order="left")
-
-
-def _count_pairs(common: pl.DataFrame) -> pl.DataFrame:
-    return common.group_by(
-        "cells",
+    outcomes = common.group_by(
         pl.selectors.ends_with("_status", "_effort", "_optimal"),
-        difference=pl.col("bakers_moves") - pl.col("freecell_moves"),
+        difference=pl.col("second_moves") - pl.col("first_moves"),
         maintain_order=True,
     ).agg(deals=pl.len().cast(pl.Int64))
+    return CommonDeals(
+        outcomes, common.select("first_difficulty", "second_difficulty").drop_nulls()
+    )

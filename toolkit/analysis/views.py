@@ -1,23 +1,30 @@
 """The statistics and tier lists as tables for people."""
 
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import starmap
+
 import polars as pl
 
 from toolkit.analysis.number_text import MISSING, game_label, number, percent, percent_range
+from toolkit.analysis.paired import SIDES
 from toolkit.analysis.published import CITATION, beside_published
 from toolkit.analysis.selection import GAME_ORDER
 from toolkit.analysis.study import Study
+from toolkit.analysis.tally import MIXED
 from toolkit.analysis.text_tables import Cells, Record, TextTable
-from toolkit.analysis.tiers import grouping
+from toolkit.analysis.tiers import VARIANT, grouping, name_column
 from toolkit.batch.blocks import variant_name
-from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES, Game
+from toolkit.game.games import Game
 from toolkit.results import Effort
 from toolkit.wording import counted, listed
 
 QUICK_CAVEAT = (
     "Quick solutions are the first found: their length says more about the solver than the deal."
 )
+PAR_MEANING = "Par counts moves as a player does: a run is one, and auto-home is free."
 
-_VARIANT: Cells = {
+_GAME_AND_CELLS: Cells = {
     "Game": lambda row: game_label(row["game"]),
     "Cells": lambda row: str(row["cells"]),
 }
@@ -29,13 +36,32 @@ _RATE: Cells = {
 
 def stats_tables(study: Study) -> list[TextTable]:
     """All that `deals stats` shows."""
-    tables = [verdicts_table(study.summary), moves_table(study.by_effort)]
+    published = study.summary.drop_nulls("published_rate").with_columns(from_grades=False)
+    tables = [
+        verdicts_table(study.summary),
+        moves_table(study.by_effort),
+        par_table(study.summary),
+        rates_table(published),
+    ]
     return [table for table in tables if table.rows] + paired_tables(study.paired)
+
+
+def rules_table(games: Iterable[Game]) -> TextTable:
+    columns: Cells = {
+        "Game": lambda row: row["label"],
+        "Columns": lambda row: str(row["columns"]),
+        "Usual cells": lambda row: str(row["cells"]),
+        "Cards dealt to cells": lambda row: str(len(row["dealt_cells"])),
+        "Builds down": lambda row: "in suit" if row["builds_in_suit"] else "in alternating colours",
+        "An empty column takes": lambda row: "a king" if row["kings_only"] else "any card",
+    }
+    records = [{"label": game.label, **asdict(game.rules)} for game in games]
+    return TextTable.of("Rules", records, columns, ["Game", "Builds down", "An empty column takes"])
 
 
 def verdicts_table(records: pl.DataFrame) -> TextTable:
     columns = {
-        **_VARIANT,
+        **_GAME_AND_CELLS,
         "Deals": lambda row: number(row["deals"]),
         "Solved": lambda row: number(row["solved"]),
         "Unsolvable": lambda row: number(row["unsolvable"]),
@@ -71,12 +97,56 @@ def moves_table(by_effort: pl.DataFrame) -> TextTable:
     return TextTable.of("Moves", by_effort.to_dicts(), columns, ["Game", "Effort"], notes)
 
 
+def par_table(summary: pl.DataFrame) -> TextTable:
+    columns = {
+        **_brief_variant(summary),
+        "Effort": lambda row: row["par_effort"],
+        "Solved": lambda row: number(row["solved"]),
+        "With par": lambda row: number(row["pars"]),
+        "Mean": lambda row: number(row["par_mean"], 2),
+        "Proved": lambda row: percent(row["par_proved_share"]),
+    }
+    records = summary.drop_nulls("par_mean").to_dicts()
+    return TextTable.of("Par", records, columns, ["Game", "Effort"], [PAR_MEANING])
+
+
 def paired_tables(paired: pl.DataFrame) -> list[TextTable]:
+    """Two games in full, or a line for each pair of more."""
+    if paired["second_game"].n_unique() > 1:
+        return [_pairs_table(paired)]
     return [_paired_table(record) for record in paired.to_dicts()]
 
 
+def _pairs_table(paired: pl.DataFrame) -> TextTable:
+    columns: Cells = {
+        "Game": lambda pair: _variant_name(pair["second_game"], pair["second_cells"]),
+        "Against": lambda pair: _variant_name(pair["first_game"], pair["cells"]),
+        "Deals": lambda pair: number(pair["deals"]),
+        "Both": lambda pair: number(pair["both_solved"]),
+        "Gained": lambda pair: number(pair["only_second_solved"]),
+        "Lost": lambda pair: number(pair["only_first_solved"]),
+        "Neither": lambda pair: number(pair["both_unsolvable"]),
+        "More moves": lambda pair: number(pair["moves_diff_mean"], 2),
+        "Spearman": lambda pair: number(pair["difficulty_spearman"], 3),
+    }
+    notes = [
+        "Both: winnable in both games. Gained: only in the game. Lost: only in the one that it "
+        "stands against. On the deals winnable in both, More moves is the mean difference of the "
+        "stored solutions, and Spearman the correlation of difficulty."
+    ]
+    if paired["either_unknown"].sum():
+        notes.append("Deals without both verdicts count only under Deals.")
+    if {Effort.QUICK, MIXED} & {*paired["first_effort"], *paired["second_effort"]}:
+        notes.append("Some of the moves are of quick solutions or of mixed efforts: see Moves.")
+    title = "Pairs of games on the same deals"
+    return TextTable.of(title, paired.to_dicts(), columns, ["Game", "Against"], notes)
+
+
 def _paired_table(pair: Record) -> TextTable:
-    freecell, bakers = (game.label for game in DEFAULT_GAMES)
+    first, second = (game_label(pair[f"{side}_game"]) for side in SIDES)
+    cells = counted(pair["cells"], "cell")
+    if pair["second_cells"] != pair["cells"]:
+        cells += f" in {first} and {pair['second_cells']} in {second}"
     notes = []
     if pair["either_unknown"]:
         notes.append(f"Left out: {counted(pair['either_unknown'], 'deal')} without both verdicts.")
@@ -91,14 +161,13 @@ def _paired_table(pair: Record) -> TextTable:
     elif pair["both_graded"] < pair["both_solved"]:
         notes.append("The correlation of difficulty needs grades: run deals tiers.")
     return TextTable(
-        f"Both games on the same {counted(pair['deals'], 'deal')}, "
-        f"with {counted(pair['cells'], 'cell')}",
-        ["", f"{bakers} solved", f"{bakers} unsolvable"],
+        f"Both games on the same {counted(pair['deals'], 'deal')}, with {cells}",
+        ["", f"{second} solved", f"{second} unsolvable"],
         [
-            [f"{freecell} {verdict}", number(pair[won]), number(pair[lost])]
+            [f"{first} {verdict}", number(pair[won]), number(pair[lost])]
             for verdict, won, lost in [
-                ("solved", "both_solved", "only_freecell_solved"),
-                ("unsolvable", "only_bakers_solved", "both_unsolvable"),
+                ("solved", "both_solved", "only_first_solved"),
+                ("unsolvable", "only_second_solved", "both_unsolvable"),
             ]
         ],
         [""],
@@ -107,9 +176,11 @@ def _paired_table(pair: Record) -> TextTable:
 
 
 def _moves_difference(pair: Record) -> str:
-    freecell, bakers = (f"{game.label} ({pair[f'{game}_effort']} effort)" for game in DEFAULT_GAMES)
+    first, second = (
+        f"{game_label(pair[f'{side}_game'])} ({pair[f'{side}_effort']} effort)" for side in SIDES
+    )
     text = (
-        f"Moves of {bakers} less {freecell}, on {counted(pair['both_solved'], 'deal')} solved "
+        f"Moves of {second} less {first}, on {counted(pair['both_solved'], 'deal')} solved "
         f"in both: mean {pair['moves_diff_mean']:+z.2f}"
     )
     if pair["moves_diff_ci_low"] is None:
@@ -121,7 +192,7 @@ def _moves_difference(pair: Record) -> str:
 def rates_table(rates: pl.DataFrame) -> TextTable:
     compared = beside_published(rates)
     columns = {
-        **_VARIANT,
+        **_GAME_AND_CELLS,
         **_RATE,
         "Winnable": lambda row: "*" * row["from_grades"] + _RATE["Winnable"](row),
         "Published": lambda row: str(row["published"] or MISSING),
@@ -133,10 +204,10 @@ def rates_table(rates: pl.DataFrame) -> TextTable:
     if any(row["published"] for row in compared):
         notes += [
             f"Published rates are for random deals, from {CITATION}.",
-            "Two rates agree if our interval reaches the published one. "
+            "Two rates agree if our interval reaches the published margin. "
             "By chance alone, about one in twenty does not.",
         ]
-    title = "Winnable rates by cells, ours and published"
+    title = "Winnable rates, ours and published"
     return TextTable.of(title, compared, columns, ["Game", "Agree"], notes)
 
 
@@ -144,40 +215,69 @@ def tiers_table(tiers: pl.DataFrame) -> TextTable:
     by = grouping(tiers)
     columns = {
         **_brief_variant(tiers),
-        by.title(): lambda row: row[by],
+        by.title(): lambda row: row[by] or MISSING,
         "Deals": lambda row: number(row["deals"]),
         "Difficulty": lambda row: f"{row['difficulty_min']:.2f}-{row['difficulty_max']:.2f}",
-        "Moves": lambda row: number(row["moves_mean"], 1),
+        **_if_known(tiers, "Moves", "moves_mean", 1),
+        **_if_known(tiers, "Par", "par_mean", 1),
         "Win rate": lambda row: percent(row["win_rate_mean"]),
         "Cells needed": lambda row: number(row["min_cells_mean"], 2),
         "Examples": lambda row: ", ".join(map(str, row["examples"])),
     }
-    efforts = tiers.select("game", "cells", "effort").unique(maintain_order=True).rows()
-    behind = listed(f"{effort} in {variant_name(Game(game), n)}" for game, n, effort in efforts)
-    notes = [
-        "Moves, the simulated player's win rate and cells needed are means. "
-        f"The effort behind the moves is {behind}."
-    ]
+    means = [name.lower() for name in ("Moves", "Par") if name in columns]
+    means += ["the simulated player's win rate", "cells needed"]
+    notes = [f"{listed(means).capitalize()} are means.", *length_notes(tiers)]
+    if 0 < (pars := int(tiers["pars"].sum())) < (deals := int(tiers["deals"].sum())):
+        notes.append(f"Par is known for {pars:,} of the {deals:,} deals.")
+    if untiered := tiers.filter(pl.col(by).is_null())[*VARIANT].rows():
+        notes.append(f"There are no tier limits for {listed(starmap(_variant_name, untiered))}.")
     labels = ["Game", by.title(), "Examples"]
     return TextTable.of(f"Winnable deals by {by}", tiers.to_dicts(), columns, labels, notes)
 
 
+def length_notes(tiers: pl.DataFrame) -> list[str]:
+    """Which effort is behind the mean moves of a summary of tiers, and why any are missing."""
+    shown = tiers.drop_nulls("moves_mean")[*VARIANT, "effort"].unique(maintain_order=True)
+    notes = []
+    if shown.height:
+        efforts = [f"{effort} in {_variant_name(game, n)}" for game, n, effort in shown.rows()]
+        behind = shown["effort"][0] if shown["effort"].n_unique() == 1 else listed(efforts)
+        notes.append(f"The effort behind the moves is {behind}.")
+    if tiers["moves_mean"].has_nulls():
+        notes.append(
+            "Moves are left out where solutions are quick: the first found, of any length."
+        )
+    return notes
+
+
 def deals_table(title: str, deals: pl.DataFrame) -> TextTable:
     """Single deals, with whatever is known of their grades and moves."""
-    by = grouping(deals)
+    by, name = grouping(deals), name_column(deals)
     columns = {
         **_brief_variant(deals),
-        "Deal": lambda row: str(row["deal"]),
+        name.title(): lambda row: str(row[name]),
         by.title(): lambda row: row[by] or MISSING,
         "Difficulty": lambda row: number(row["difficulty"], 2),
-        "Moves": lambda row: number(row["moves"]),
+        **_if_known(deals, "Moves", "moves"),
+        **_if_known(deals, "Par", "par"),
         "Simulated win rate": lambda row: percent(row["win_rate"]),
         "Cells needed": lambda row: number(row["min_cells"]),
     }
     rows = deals.sort(GAME_ORDER, maintain_order=True).to_dicts()
-    return TextTable.of(title, rows, columns, ["Game", by.title()])
+    return TextTable.of(title, rows, columns, ["Game", "Id", by.title()])
+
+
+def _if_known(records: pl.DataFrame, heading: str, column: str, decimals: int = 0) -> Cells:
+    is_known = column in records and records[column].count()
+    return {heading: lambda row: number(row[column], decimals)} if is_known else {}
 
 
 def _brief_variant(records: pl.DataFrame) -> Cells:
-    """Without the cells where they are the usual four, to keep wide tables narrow."""
-    return {"Game": _VARIANT["Game"]} if (records["cells"] == DEFAULT_CELLS).all() else _VARIANT
+    """Without the cells where each game has its own, to keep wide tables narrow."""
+    variants = records[*VARIANT].unique().rows()
+    are_own = all(cells == Game(game).rules.cells for game, cells in variants)
+    return {"Game": _GAME_AND_CELLS["Game"]} if are_own else _GAME_AND_CELLS
+
+
+def _variant_name(game: str, cells: int) -> str:
+    return variant_name(Game(game), cells)

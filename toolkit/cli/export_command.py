@@ -34,10 +34,10 @@ def export(
     statuses: tuple[Status, ...],
     tiers: tuple[Tier, ...],
 ) -> None:
-    """Write a row for each deal, with its solution and grade.
+    """Write a row for each deal, with its solution, grade and par.
 
     FILE ends in .parquet, .csv, .json, .jsonl or .xlsx. Deals without a grade have empty grade
-    columns: `deals tiers` computes them.
+    columns: `deals tiers` computes them. A pipe such as /dev/stdout gets CSV.
 
     \b
     Examples:
@@ -48,18 +48,12 @@ def export(
     from toolkit.analysis.export import export_deals
 
     names = [name.strip().lower() for group in columns for name in group.split(",")]
-    rows = export_deals(selection, file, names, statuses, tiers)
-    click.echo(f"Wrote {counted(rows, 'row')} to {file}.", err=True)
-    if tiers:
-        _warn_of_missing_grades(selection)
-
-
-def _warn_of_missing_grades(selection: "Selection") -> None:
-    from toolkit.analysis.export import count_ungraded
-
-    if ungraded := count_ungraded(selection):
-        click.echo(
-            f"--tier left out {counted(ungraded, 'winnable deal')} without a grade: "
-            "`deals tiers` grades them.",
-            err=True,
-        )
+    exported = export_deals(selection, file, names, statuses, tiers)
+    click.echo(f"Wrote {counted(exported.rows, 'row')} to {file}.", err=True)
+    for deals, reason in [
+        (exported.ungraded, "without a grade: `deals tiers` grades them"),
+        (exported.older, "with a grade of an older model: `deals tiers` grades them again"),
+        (exported.without_tier, "whose game has no tier limits"),
+    ]:
+        if deals:
+            click.echo(f"--tier left out {counted(deals, 'winnable deal')} {reason}.", err=True)

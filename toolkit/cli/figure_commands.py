@@ -1,5 +1,6 @@
 """`plot` and `report`."""
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -132,8 +133,10 @@ def report(selection: "Selection", out: Path, no_grade: bool, jobs: int | None) 
 
 
 def _study(selection: "Selection", jobs: int | None, *, grade: bool) -> "Study":
-    from toolkit.analysis.study import Study, featured
+    from toolkit.analysis.study import Study, featured_cells
 
-    if grade:
-        grade_selection(featured(selection), jobs)
-    return Study(selection)
+    featured = featured_cells(selection) if grade else {}
+    for cells in dict.fromkeys(featured.values()):
+        games = [game for game, count in featured.items() if count == cells]
+        grade_selection(replace(selection, games=games, cells=[cells]), jobs)
+    return Study(replace(selection))  # a copy, as the blocks may be cut anew

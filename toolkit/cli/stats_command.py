@@ -25,7 +25,7 @@ _FOR_PEOPLE = ("table", "markdown")
 @takes_selection
 @click.option("--by-effort", is_flag=True, help="Only the moves, with a record for each effort.")
 @click.option("--by-cells", is_flag=True, help="Only the rates, with those that grades imply.")
-@click.option("--paired", is_flag=True, help="Only the two games compared on their common deals.")
+@click.option("--paired", is_flag=True, help="Only games compared in pairs on common deals.")
 @click.option(
     "--format",
     "text_format",
@@ -46,7 +46,7 @@ def stats(
     text_format: str | None,
     out: Path | None,
 ) -> None:
-    """Give winnable rates with 95% intervals, and move counts.
+    """Give winnable rates with 95% intervals, move counts and pars.
 
     There is one record for each game and cell count.
 
@@ -98,8 +98,8 @@ def _chosen(
         return study.summary, views.stats_tables(study)
     if study.paired.is_empty():
         raise DealsError(
-            "--paired needs both games on the same deals and cells: `deals status` shows what "
-            "the store holds, and `deals solve-range` adds to it"
+            "--paired needs two games on the same deals, with the same cells or each with its own: "
+            "`deals status` shows what the store holds, and `deals solve-range` adds to it"
         )
     return study.paired, views.paired_tables(study.paired)
 

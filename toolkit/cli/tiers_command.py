@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from toolkit.cli import options
-from toolkit.cli.selection_options import grade_selection, takes_selection, tiers_option
+from toolkit.cli.selection_options import (
+    grade_selection,
+    par_listed,
+    takes_seeded_selection,
+    tiers_option,
+)
+from toolkit.formats.files import is_standard_output
 from toolkit.results import Tier
 from toolkit.wording import counted
 
@@ -17,7 +23,7 @@ _COUNT = click.IntRange(min=1)
 
 
 @click.command()
-@takes_selection
+@takes_seeded_selection
 @tiers_option
 @click.option("--hardest", type=_COUNT, metavar="N", help="Only the N hardest of each game.")
 @click.option("--easiest", type=_COUNT, metavar="N", help="Only the N easiest of each game.")
@@ -30,10 +36,17 @@ _COUNT = click.IntRange(min=1)
     "--level", "levels", metavar="NAME", multiple=True, help="Only this level of --shares."
 )
 @click.option(
+    "--count",
+    type=_COUNT,
+    metavar="N",
+    help="Only N deals of each tier or level: spread evenly over it, or with --seed at random.",
+)
+@click.option("--par", is_flag=True, help="Compute and store the pars that the listed deals lack.")
+@click.option(
     "--out",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Write the list to a .csv, .json, .jsonl, .parquet, .xlsx or .txt (numbers only) file.",
+    help="Write the list as .csv, .json, .jsonl, .parquet, .xlsx or .txt (numbers or ids only).",
 )
 @options.jobs_option
 def tiers(
@@ -43,6 +56,9 @@ def tiers(
     easiest: int | None,
     shares: str | None,
     levels: tuple[str, ...],
+    count: int | None,
+    seed: int | None,
+    par: bool,
     out: Path | None,
     jobs: int | None,
 ) -> None:
@@ -55,6 +71,7 @@ def tiers(
       deals tiers
       deals tiers --out tiers.csv
       deals tiers --game freecell --tier easy --out easy.txt
+      deals tiers --count 100 --par --out levels.json
       deals tiers --hardest 10 --range 1 1000
       deals tiers --shares calm=50,tricky=30,brutal=20 --out levels.json
     """
@@ -62,8 +79,10 @@ def tiers(
         raise click.UsageError("give only one of --hardest and --easiest")
     if levels and shares is None:
         raise click.UsageError("--level chooses among the names of --shares: give that too")
+    if seed is not None and not count and not (selection.deals and selection.deals.population):
+        raise click.UsageError("--seed needs --count or --sample")
+    from toolkit.analysis import shortfalls, views
     from toolkit.analysis import tiers as lists
-    from toolkit.analysis import views
     from toolkit.analysis.shares import Shares
 
     cut = None if shares is None else Shares.parse(shares, levels)
@@ -77,13 +96,25 @@ def tiers(
         listed = lists.easiest(listed, easiest)
     if cut is not None:
         listed = cut.apply(listed)
+    notes = [
+        *shortfalls.missing_deals(selection),
+        *(shortfalls.missing_tiers(selection) if tiers else ()),
+    ]
+    if count:
+        listed = lists.some_of_each(listed, count, seed)
+        notes += shortfalls.small_groups(selection, listed, count, cut.kept if cut else tiers)
+    if par:
+        par_listed(selection.store, listed, jobs)
+        listed = lists.with_stored_pars(listed, selection)
     if out is not None:
         lists.write_tier_list(listed, out)
         click.echo(f"Wrote {counted(listed.height, 'deal')} to {out}.", err=True)
     if listed.is_empty():
-        click.echo("No winnable deal fits this selection.", err=True)
-    elif out is None and (hardest or easiest):
-        title = "Hardest deals" if hardest else "Easiest deals"
+        notes.append("No winnable deal fits this selection.")
+    elif out is None and (hardest or easiest or count):
+        title = "Hardest deals" if hardest else "Easiest deals" if easiest else "Chosen deals"
         click.echo(views.deals_table(title, listed).plain(), nl=False)
-    else:
+    elif out is None or not is_standard_output(out):
         click.echo(views.tiers_table(lists.tier_summary(listed)).plain(), nl=False)
+    for note in notes:
+        click.echo(note, err=True)

@@ -124,11 +124,3 @@ def _copy_access(old: Path, new: Path) -> None:
                 os.chown(new, -1, found.st_gid)
                 os.chown(new, found.st_uid, -1)
         new.chmod(stat.S_IMODE(found.st_mode))
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """The old form of `writing`, until its last caller has moved."""
-    with writing(path) as file, tempfile.TemporaryDirectory() as folder:
-        yield (draft := Path(folder, "draft"))
-        file.write(draft.read_bytes())

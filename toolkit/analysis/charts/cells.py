@@ -9,87 +9,112 @@ from matplotlib.lines import Line2D
 
 from toolkit.analysis.charts.chart import (
     COLOURS,
+    FEW_GAMES,
     MARKERS,
     PUBLISHED_MARK,
     Chart,
     NothingToDraw,
     add_legend,
+    add_panels,
+    by_game,
+    span,
 )
 from toolkit.analysis.number_text import percent, share_of_deals
-from toolkit.analysis.published import AUTHORS, PUBLISHED_RATES
+from toolkit.analysis.published import AUTHORS
 from toolkit.analysis.study import Study
-from toolkit.game.games import DEFAULT_GAMES, Game
+from toolkit.game.games import Game
 from toolkit.wording import counted, listed
+
+_LABELS = ("Free cells", "Winnable deals (%)")
 
 
 def build(study: Study) -> Chart:
     rates = study.rates.drop_nulls("solvable_rate")
-    if rates["cells"].n_unique() < 2:
+    if not rates["game"].is_duplicated().any():
         raise NothingToDraw("it needs several cell counts, or a grade for every winnable deal")
-    games = {Game(game): rows for (game,), rows in rates.group_by("game", maintain_order=True)}
-    sizes = listed(f"{_sizes(rows)} in {game.label}" for game, rows in games.items())
+    games = by_game(rates)
+    sizes = span(rates["deals"].to_list())
+    if len(games) <= FEW_GAMES:
+        sizes = listed(
+            f"{span(rows['deals'].to_list())} in {game.label}" for game, rows in games.items()
+        )
     note = f"Deals at each point: n = {sizes}. Vertical lines are 95% Wilson intervals."
     if rates["from_grades"].any():
         note += " Hollow points come from the fewest cells that win each deal."
-    return Chart(_finding(rates), note, partial(_draw, games), height=3.8)
-
-
-def _sizes(rows: pl.DataFrame) -> str:
-    return " to ".join(f"{size:,}" for size in sorted({min(rows["deals"]), max(rows["deals"])}))
+    if len(games) <= FEW_GAMES:
+        return Chart(_finding(rates), note, partial(_draw, games), height=3.8)
+    if rates["published_rate"].count():
+        note += f" Crosses are the rates published by {AUTHORS}."
+    return Chart(_finding(rates), note, partial(_draw_many, games))
 
 
 def _finding(rates: pl.DataFrame) -> str:
     """About the cell count at which the games differ most, or else the ends of a game's curve."""
-    common = rates.filter(pl.len().over("cells") == len(DEFAULT_GAMES))
+    common = rates.filter(pl.len().over("cells") > 1)
     if common.height:
         rate = pl.col("solvable_rate")
         gap = (rate.max() - rate.min()).over("cells")
         widest = common.filter(gap == gap.max()).filter(pl.col("cells") == pl.min("cells"))
-        shares = listed(map(share_of_deals, widest.to_dicts()))
-        cells = counted(widest["cells"][0], "cell")
+        most, *_, least = widest.sort(rate, descending=True, maintain_order=True).to_dicts()
+        shares = listed(map(share_of_deals, [most, least]))
+        cells = counted(most["cells"], "cell")
         if widest.height < common.height and widest["solvable_rate"].n_unique() > 1:
             return f"The games differ most with {cells}: {shares} can be won"
         return f"With {cells}, {shares} can be won"
     first, *_, last = (
-        f"{share_of_deals(row)} with {counted(row['cells'], 'cell')}" for row in rates.to_dicts()
+        f"{share_of_deals(row)} with {counted(row['cells'], 'cell')}"
+        for row in max(by_game(rates).values(), key=len).to_dicts()
     )
     return f"A perfect player wins {first}, and {last}"
 
 
 def _draw(games: dict[Game, pl.DataFrame], figure: Figure) -> None:
-    axes = figure.add_subplot()
-    handles = [_draw_curve(axes, game, rows) for game, rows in games.items()]
+    axes = figure.add_subplot(xlabel=_LABELS[0], ylabel=_LABELS[1])
+    handles = [_draw_curve(axes, game, rows, size=8) for game, rows in games.items()]
     points = pl.concat(games.values())
-    published = [
-        (cells, PUBLISHED_RATES[game, cells].percent)
-        for game, cells in points.select("game", "cells").rows()
-        if (game, cells) in PUBLISHED_RATES
-    ]
-    if published:
-        label = f"Published by {AUTHORS}"
-        handles += axes.plot(*zip(*published, strict=True), **PUBLISHED_MARK, label=label)
+    handles += _draw_published(axes, points)
     _label_points(axes, points)
-    fewest, most = min(points["cells"]), max(points["cells"])
-    axes.set(xlim=(fewest - 0.5, most + 0.5), xticks=range(fewest, most + 1), xlabel="Free cells")
-    axes.set(ylim=(-11, 110), yticks=range(0, 101, 25), ylabel="Winnable deals (%)")
-    axes.grid(axis="y")
+    _set_scales(axes, points)
     add_legend(figure, handles)
 
 
-def _draw_curve(axes: Axes, game: Game, rows: pl.DataFrame) -> Line2D:
+def _draw_many(games: dict[Game, pl.DataFrame], figure: Figure) -> None:
+    panels = add_panels(figure, games, 3, 1.45, _LABELS)
+    for axes, (game, rows) in zip(panels, games.items(), strict=True):
+        _draw_curve(axes, game, rows, size=6)
+        _draw_published(axes, rows)
+        _set_scales(axes, pl.concat(games.values()))
+
+
+def _set_scales(axes: Axes, points: pl.DataFrame) -> None:
+    fewest, most = min(points["cells"]), max(points["cells"])
+    axes.set(xlim=(fewest - 0.5, most + 0.5), xticks=range(fewest, most + 1))
+    axes.set(ylim=(-11, 110), yticks=range(0, 101, 25))
+    axes.grid(axis="y")
+
+
+def _draw_published(axes: Axes, points: pl.DataFrame) -> list[Line2D]:
+    published = [
+        (cells, 100 * rate) for cells, rate in points["cells", "published_rate"].drop_nulls().rows()
+    ]
+    label = f"Published by {AUTHORS}"
+    return axes.plot(*zip(*published, strict=True), **PUBLISHED_MARK, label=label)
+
+
+def _draw_curve(axes: Axes, game: Game, rows: pl.DataFrame, size: int) -> Line2D:
     colour, marker = COLOURS[game], MARKERS[game]
     [curve] = axes.plot(
         rows["cells"],
         100 * rows["solvable_rate"],
         color=colour,
         marker=marker,
-        ms=8,
+        ms=size,
         label=game.label,
     )
     axes.vlines(rows["cells"], 100 * rows["ci_low"], 100 * rows["ci_high"], color=colour)
     hollow = rows.filter("from_grades")
     axes.plot(
-        hollow["cells"], 100 * hollow["solvable_rate"], marker, color=colour, mfc="white", ms=8
+        hollow["cells"], 100 * hollow["solvable_rate"], marker, color=colour, mfc="white", ms=size
     )
     return curve
 

@@ -1,22 +1,32 @@
 """What all figures share: their parts, their look, and turning them into files."""
 
+import math
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import cycle
+from statistics import mode
 from typing import Any
 
 import matplotlib.style
+import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from toolkit.analysis.selection import GAME_ORDER
 from toolkit.analysis.study import Study
 from toolkit.game.games import Game
 from toolkit.wording import counted, listed
 
-# Okabe and Ito's blue and vermilion, which people with any colour blindness can tell apart.
-COLOURS = {Game.FREECELL: "#0072B2", Game.BAKERS: "#D55E00"}
-MARKERS = {Game.FREECELL: "o", Game.BAKERS: "s"}
+# Okabe and Ito's six colours, then those of Paul Tol's schemes: all made for colour blindness.
+_PALETTE = """
+    #0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #56B4E9 #332288 #117733 #44AA99
+    #999933 #AA4499 #004488 #882255 #997700 #CC6677 #CC3311 #994455 #555555
+"""
+COLOURS = dict(zip(Game, cycle(_PALETTE.split())))
+MARKERS = dict(zip(Game, cycle("osD^vp")))
 INK, MUTED = "#1f2328", "#57606a"
 PUBLISHED_MARK: dict[str, Any] = {
     "marker": "x",
@@ -27,6 +37,8 @@ PUBLISHED_MARK: dict[str, Any] = {
 }
 
 PAGE_WIDTH, PHONE_WIDTH = 7.0, 3.8  # inches
+# Up to so many games share their axes and are all named in a finding.
+FEW_GAMES = 2
 
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -64,7 +76,8 @@ class NothingToDraw(Exception):
 
 @dataclass(frozen=True)
 class Chart:
-    """`title` states the finding, `note` the sample, and `draw` fills `height` inches."""
+    """`title` states the finding, `note` the sample, and `draw` fills `height` inches,
+    or sets another height."""
 
     title: str
     note: str
@@ -76,13 +89,13 @@ class Chart:
         note = textwrap.wrap(self.note, int(_NOTE_CHARACTERS * width / PAGE_WIDTH))
         note_top = 2 * _MARGIN + len(title) * _TITLE_LINE
         heading = note_top + len(note) * _NOTE_LINE + _MARGIN if titled else 0
-        height = self.height + heading / 72
-        layout = ConstrainedLayoutEngine(
-            w_pad=_MARGIN / 72, h_pad=0.06, rect=(0, 0, 1, self.height / height)
-        )
+        layout = ConstrainedLayoutEngine(w_pad=_MARGIN / 72, h_pad=0.06)
         with matplotlib.style.context(["default", _STYLE]):
-            figure = Figure((width, height), layout=layout)
+            figure = Figure((width, self.height), layout=layout)
             self.draw(figure)
+            drawn = figure.get_figheight()
+            figure.set_figheight(drawn + heading / 72)
+            layout.set(rect=(0, 0, 1, drawn / figure.get_figheight()))
             if titled:
                 _write(figure, title, _MARGIN + 2, size=_TITLE_SIZE, weight="bold")
                 _write(figure, note, note_top, size=_NOTE_SIZE, color=MUTED)
@@ -123,9 +136,49 @@ def add_legend(figure: Figure, handles: list[Any]) -> None:
     figure.legend(handles=handles, loc="outside lower center", ncols=columns)
 
 
-def sample_note(sizes: Mapping[Game, int], what: str, cells: int) -> str:
-    counts = listed(f"{size:,} in {game.label}" for game, size in sizes.items())
-    return f"{what}, with {counted(cells, 'free cell')}: n = {counts}."
+def add_panels(
+    figure: Figure, games: Collection[Game], columns: int, height: float, labels: tuple[str, str]
+) -> list[Axes]:
+    """For many games: a panel of `height` inches each, on common scales with these `labels`."""
+    columns = min(columns, len(games), 2 if is_narrow(figure) else columns)
+    rows = math.ceil(len(games) / columns)
+    figure.set_figheight(rows * height + 0.7)
+    panels: list[Axes] = []
+    for index, game in enumerate(games):
+        first = panels[0] if panels else None
+        axes = figure.add_subplot(rows, columns, index + 1, sharex=first, sharey=first)
+        axes.set_title(game.label, size=7 if is_narrow(figure) else 8, pad=3)
+        axes.tick_params(
+            labelsize=8, labelleft=index % columns == 0, labelbottom=index >= len(games) - columns
+        )
+        panels.append(axes)
+    figure.supylabel(labels[1], size=9)
+    figure.supxlabel(labels[0], size=9)
+    return panels
+
+
+def sample_note(sizes: Mapping[Game, int], what: str, cells: Mapping[Game, int]) -> str:
+    if len(sizes) <= FEW_GAMES:
+        counts = listed(f"{size:,} in {game.label}" for game, size in sizes.items())
+    else:
+        counts = f"{span(sizes.values())} a game"
+    return f"{what}, with {cells_note({game: cells[game] for game in sizes})}: n = {counts}."
+
+
+def cells_note(cells: Mapping[Game, int]) -> str:
+    """As in "4 free cells (8 in Eight Off)"."""
+    usual = mode(cells.values())
+    others = [f"{count} in {game.label}" for game, count in cells.items() if count != usual]
+    return counted(usual, "free cell") + (f" ({listed(others)})" if others else "")
+
+
+def span(sizes: Collection[int]) -> str:
+    return " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
+
+
+def by_game(rows: pl.DataFrame) -> dict[Game, pl.DataFrame]:
+    groups = rows.sort(GAME_ORDER, maintain_order=True).group_by("game", maintain_order=True)
+    return {Game(game): group for (game,), group in groups}
 
 
 def require_grades(study: Study) -> None:

@@ -2,76 +2,111 @@
 
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.patches import StepPatch
 from numpy.typing import NDArray
 
 from toolkit import grading
 from toolkit.analysis.charts.chart import (
     COLOURS,
+    FEW_GAMES,
     Chart,
     add_legend,
+    add_panels,
+    by_game,
     is_narrow,
     require_grades,
     sample_note,
 )
 from toolkit.analysis.study import Study
-from toolkit.game.games import DEFAULT_GAMES, Game
+from toolkit.game.games import Game
 from toolkit.results import Tier
 
 _FEW_DEALS = 2000
 _TIER_SHADES = {Tier.EASY: 0.1, Tier.MEDIUM: 0.25, Tier.HARD: 0.42}
 
 
+class Sample(NamedTuple):
+    game: Game
+    difficulties: NDArray[np.float64]
+    limits: tuple[float, float] | None
+
+    @property
+    def median(self) -> float:
+        return round(float(np.median(self.difficulties)), 1)
+
+
 def build(study: Study) -> Chart:
     require_grades(study)
-    samples = {
-        game: sample
-        for game in DEFAULT_GAMES
-        if (sample := study.graded.filter(game=game.value)["difficulty"].to_numpy()).size
-    }
-    sizes = {game: sample.size for game, sample in samples.items()}
+    samples = [
+        Sample(game, rows["difficulty"].to_numpy(), grading.tier_limits(game, study.cells[game]))
+        for game, rows in by_game(study.graded).items()
+    ]
+    sizes = {sample.game: sample.difficulties.size for sample in samples}
     note = sample_note(sizes, "Graded winnable deals", study.cells)
-    note += " Dashed lines are each game's tier limits."
+    if any(sample.limits for sample in samples):
+        where = "" if all(sample.limits for sample in samples) else ", where it has them"
+        note += f" Dashed lines are each game's tier limits{where}."
     note += " Difficulty is modelled: the players are simulated."
-    return Chart(_finding(samples), note, partial(_draw, samples, study.cells), height=3.9)
+    step = 2 if min(sizes.values()) >= _FEW_DEALS else 5
+    draw = _draw if len(samples) <= FEW_GAMES else _draw_many
+    return Chart(_finding(samples), note, partial(draw, samples, step), height=3.9)
 
 
-def _finding(samples: dict[Game, NDArray[np.float64]]) -> str:
-    medians = {game: round(float(np.median(sample)), 1) for game, sample in samples.items()}
-    easier, harder = min(medians, key=medians.__getitem__), max(medians, key=medians.__getitem__)
-    if len(medians) == 1:
-        return f"The median winnable {harder.label} deal has a difficulty of {medians[harder]}"
+def _finding(samples: list[Sample]) -> str:
+    easier, harder = (pick(samples, key=lambda sample: sample.median) for pick in (min, max))
+    if len(samples) == 1:
+        return f"The median winnable {harder.game.label} deal has a difficulty of {harder.median}"
     if easier is harder:
-        return f"The median winnable deal has a difficulty of {medians[harder]} in both games"
+        return f"The median winnable deal has a difficulty of {harder.median} in each game"
+    low, high = easier.game.label, harder.game.label
+    order = f"harder in {high} than in {low}"
+    if len(samples) > 2:
+        order = f"hardest in {high} and easiest in {low}"
     return (
-        f"The median winnable deal is harder in {harder.label} than in {easier.label}: "
-        f"difficulty {medians[harder]} against {medians[easier]}"
+        f"The median winnable deal is {order}: difficulty {harder.median} against {easier.median}"
     )
 
 
-def _draw(samples: dict[Game, NDArray[np.float64]], cells: int, figure: Figure) -> None:
-    bands, axes = figure.subplots(2, sharex=True, height_ratios=[len(samples), 13])
-    step = 2 if min(sample.size for sample in samples.values()) >= _FEW_DEALS else 5
-    edges = np.arange(0, 100 + step, step)
-    handles = []
-    for row, (game, sample) in enumerate(samples.items()):
-        shares = 100 * np.histogram(sample, edges)[0] / sample.size
-        colour, limits = COLOURS[game], grading.tier_limits(game, cells)
-        axes.stairs(shares, edges, fill=True, color=colour, alpha=0.18)
-        handles.append(axes.stairs(shares, edges, color=colour, lw=1.4, label=game.label))
-        for limit in limits:
-            axes.axvline(limit, color=colour, lw=0.8, ls=(0, (4, 3)))
-        _draw_tiers(bands, row, colour, limits, narrow=is_narrow(figure))
-    bands.set(ylim=(len(samples) - 0.5, -0.5))
-    bands.set_axis_off()
-    axes.set(xlim=(0, 100), xlabel="Difficulty (0 to 100, one scale for both games)")
-    axes.set(ylim=0, ylabel=f"Share of deals (% per {step} points)")
+def _labels(step: int) -> tuple[str, str]:
+    return "Difficulty (0 to 100, one scale for all games)", f"Share of deals (% per {step} points)"
+
+
+def _draw(samples: list[Sample], step: int, figure: Figure) -> None:
+    tiered = [(sample.game, sample.limits) for sample in samples if sample.limits]
+    if tiered:
+        bands, axes = figure.subplots(2, sharex=True, height_ratios=[len(tiered), 13])
+        for row, (game, limits) in enumerate(tiered):
+            _draw_tiers(bands, row, COLOURS[game], limits, narrow=is_narrow(figure))
+        bands.set(ylim=(len(tiered) - 0.5, -0.5))
+        bands.set_axis_off()
+    else:
+        axes = figure.add_subplot()
+    add_legend(figure, [_draw_curve(axes, sample, step) for sample in samples])
+    across, upward = _labels(step)
+    axes.set(xlim=(0, 100), xlabel=across, ylim=0, ylabel=upward)
+
+
+def _draw_many(samples: list[Sample], step: int, figure: Figure) -> None:
+    panels = add_panels(figure, [sample.game for sample in samples], 2, 1.1, _labels(step))
+    for axes, sample in zip(panels, samples, strict=True):
+        _draw_curve(axes, sample, step)
+    panels[0].set(xlim=(0, 100), ylim=0)
+
+
+def _draw_curve(axes: Axes, sample: Sample, step: int) -> StepPatch:
+    edges, colour = np.arange(0, 100 + step, step), COLOURS[sample.game]
+    shares = 100 * np.histogram(sample.difficulties, edges)[0] / sample.difficulties.size
+    for limit in sample.limits or ():
+        axes.axvline(limit, color=colour, lw=0.8, ls=(0, (4, 3)))
     axes.grid(axis="y")
-    add_legend(figure, handles)
+    axes.stairs(shares, edges, fill=True, color=colour, alpha=0.18)
+    return axes.stairs(shares, edges, color=colour, lw=1.4, label=sample.game.label)
 
 
 def _draw_tiers(

@@ -4,10 +4,20 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import StepPatch
 from matplotlib.ticker import MaxNLocator
 
-from toolkit.analysis.charts.chart import COLOURS, Chart, NothingToDraw, add_legend, sample_note
+from toolkit.analysis.charts.chart import (
+    COLOURS,
+    FEW_GAMES,
+    Chart,
+    NothingToDraw,
+    add_legend,
+    add_panels,
+    sample_note,
+)
 from toolkit.analysis.estimates import Distribution
 from toolkit.analysis.study import Study
 from toolkit.analysis.views import QUICK_CAVEAT
@@ -17,6 +27,7 @@ from toolkit.wording import counted, listed
 
 _LINES = {Effort.QUICK: ":", Effort.SHORT: "--", Effort.OPTIMAL: "-"}
 _FENCE_SPREADS, _LEAST_SPREAD = 6, 5
+_LABELS = ("Moves in the solution", "Share of winnable deals (%)")
 
 
 class Series(NamedTuple):
@@ -27,7 +38,7 @@ class Series(NamedTuple):
 
 
 def build(study: Study) -> Chart:
-    solved = study.tally.solved.filter(cells=study.cells)
+    solved = study.featured(study.tally.solved)
     series = [
         Series(
             Game(row["game"]),
@@ -35,13 +46,10 @@ def build(study: Study) -> Chart:
             Distribution.of(solved.filter(game=row["game"], effort=row["effort"]), "moves"),
             row["optimal_share"],
         )
-        for row in study.by_effort.filter(cells=study.cells).to_dicts()
+        for row in study.featured(study.by_effort).to_dicts()
     ]
     if not series:
         raise NothingToDraw("no deal is known to be winnable")
-    means = listed(
-        f"{one.moves.mean:.1f} moves in {one.game.label} ({_kind(one)})" for one in series
-    )
     sizes = {game: row["solved"] for game, row in study.records.items() if row["solved"]}
     note = sample_note(sizes, "Winnable deals", study.cells)
     note += " A move is one card, moves home included. Triangles mark the means."
@@ -50,7 +58,16 @@ def build(study: Study) -> Chart:
         note += f" Off the axis: {counted(beyond, 'solution')} of over {most} moves."
     if any(one.effort is Effort.QUICK for one in series):
         note += f" {QUICK_CAVEAT}"
-    return Chart(f"Solutions average {means}", note, partial(_draw, series, most))
+    if len(sizes) <= FEW_GAMES:
+        title = f"Solutions average {listed(map(_mean, series))}"
+        return Chart(title, note, partial(_draw, series, most))
+    least, *_, longest = sorted(series, key=lambda one: one.moves.mean)
+    title = f"Solutions average from {_mean(least)} to {_mean(longest)}"
+    return Chart(title, note, partial(_draw_many, series, most))
+
+
+def _mean(series: Series) -> str:
+    return f"{series.moves.mean:.1f} moves in {series.game.label} ({_kind(series)})"
 
 
 def _fence(moves: Distribution) -> int:
@@ -66,7 +83,23 @@ def _kind(series: Series) -> str:
 
 
 def _draw(series: list[Series], most: int, figure: Figure) -> None:
-    axes = figure.add_subplot()
+    axes = figure.add_subplot(xlabel=_LABELS[0], ylabel=_LABELS[1])
+    add_legend(figure, _draw_curves(axes, series, most))
+    _set_scales(axes)
+
+
+def _draw_many(series: list[Series], most: int, figure: Figure) -> None:
+    games = dict.fromkeys(one.game for one in series)
+    panels = add_panels(figure, games, 2, 1.1, _LABELS)
+    for axes, game in zip(panels, games, strict=True):
+        own = [one for one in series if one.game is game]
+        curves, efforts = _draw_curves(axes, own, most), [one.effort for one in own]
+        axes.legend(curves, efforts, loc="upper right", fontsize=7, borderpad=0, handlelength=1.5)
+        axes.grid(axis="y")
+    _set_scales(panels[0])
+
+
+def _draw_curves(axes: Axes, series: list[Series], most: int) -> list[StepPatch]:
     is_mixed = len(series) > len({one.game for one in series})
     handles = []
     for game, effort, moves, _ in series:
@@ -78,11 +111,14 @@ def _draw(series: list[Series], most: int, figure: Figure) -> None:
         axes.stairs(shares, edges, fill=True, color=colour, alpha=0.18)
         handles.append(axes.stairs(shares, edges, color=colour, lw=1.4, ls=line, label=label))
         axes.plot(moves.mean, 0, marker=6, color=colour, clip_on=False, zorder=4)
+    return handles
+
+
+def _set_scales(axes: Axes) -> None:
     left, right = axes.get_xlim()
     axes.set_xlim(left - 2, right + 2)  # or a lone value would fill the width
-    axes.set(xlabel="Moves in the solution", ylabel="Share of winnable deals (%)", ylim=0)
+    axes.set_ylim(0)
     axes.xaxis.set_major_locator(
         MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
     )
     axes.grid(axis="y")
-    add_legend(figure, handles)

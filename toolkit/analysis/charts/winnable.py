@@ -9,6 +9,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from toolkit.analysis.charts.chart import (
     COLOURS,
+    FEW_GAMES,
+    INK,
     MARKERS,
     MUTED,
     PUBLISHED_MARK,
@@ -30,38 +32,53 @@ def build(study: Study) -> Chart:
     records = {game: row for game, row in study.records.items() if row["solvable_rate"] is not None}
     if not records:
         raise NothingToDraw("no deal has a verdict")
-    rates = listed(share_of_deals(row) for row in records.values())
     sizes = {game: row["deals"] for game, row in records.items()}
     note = sample_note(sizes, "Deals searched", study.cells) + " Lines are 95% Wilson intervals"
     if unknown := sum(row["unknown"] for row in records.values()):
         note += f", widened for {counted(unknown, 'unknown verdict')}"
-    return Chart(f"{rates} can be won", f"{note}.", partial(_draw, records), height=3.3)
+    if len(records) <= FEW_GAMES:
+        rates = listed(share_of_deals(row) for row in records.values())
+        return Chart(f"{rates} can be won", f"{note}.", partial(_draw, records), height=3.3)
+    least, *_, most = sorted(records.values(), key=lambda row: row["solvable_rate"])
+    title = f"From {share_of_deals(least)} to {share_of_deals(most)} can be won"
+    return Chart(title, f"{note}.", partial(_draw_many, records), height=1 + 0.5 * len(records))
 
 
 def _draw(records: dict[Game, Record], figure: Figure) -> None:
     grid = figure.add_gridspec(2, len(records), height_ratios=[3, 1.2], hspace=0.1)
-    _draw_bars(figure.add_subplot(grid[0, :]), records)
+    _draw_bars(figure, figure.add_subplot(grid[0, :]), records)
     for column, (game, record) in enumerate(records.items()):
         axes = figure.add_subplot(grid[1, column])
         _draw_close_up(axes, game, record)
         axes.xaxis.set_major_locator(
             MaxNLocator(2 if is_narrow(figure) else 4, steps=[1, 2, 5, 10])
         )
-    handles = [Line2D([], [], color=MUTED, marker="o", label="Ours, with its 95% interval")]
+    _add_legend(figure, records, "o")
+
+
+def _draw_many(records: dict[Game, Record], figure: Figure) -> None:
+    _draw_bars(figure, axes := figure.add_subplot(), records)
+    for place, (game, row) in enumerate(records.items()):
+        if published := PUBLISHED_RATES.get((game, row["cells"])):
+            axes.plot(100 * published.rate, place + 0.33, **PUBLISHED_MARK, clip_on=False)
+    _add_legend(figure, records, "|")
+
+
+def _add_legend(figure: Figure, records: dict[Game, Record], marker: str) -> None:
+    handles = [Line2D([], [], color=MUTED, marker=marker, label="Ours, with its 95% interval")]
     if any((game, row["cells"]) in PUBLISHED_RATES for game, row in records.items()):
         handles.append(Line2D([], [], **PUBLISHED_MARK, label=f"Published by {AUTHORS}"))
     add_legend(figure, handles)
 
 
-def _draw_bars(axes: Axes, records: dict[Game, Record]) -> None:
+def _draw_bars(figure: Figure, axes: Axes, records: dict[Game, Record]) -> None:
     for place, (game, row) in enumerate(records.items()):
         low, high = row["ci_low"], row["ci_high"]
         axes.barh(place, 100 * row["solvable_rate"], height=0.42, color=COLOURS[game])
         axes.plot([100 * low, 100 * high], [place] * 2, "|-", color="black", lw=1, clip_on=False)
         rate = percent(row["solvable_rate"], 2)
-        axes.text(
-            0.6, place - 0.25, f"{game.label}: {rate} ({percent_range(low, high)})", va="bottom"
-        )
+        label = f"{game.label}: {rate} ({percent_range(low, high)})"
+        axes.text(0.6, place - 0.25, label, va="bottom", size=8 if is_narrow(figure) else 9)
     axes.set(xlim=(0, 100), ylim=(len(records) - 0.6, -0.65), yticks=[])
     axes.set_xlabel("Winnable deals (%)")
     axes.set_ylabel("Game")
@@ -72,7 +89,9 @@ def _draw_close_up(axes: Axes, game: Game, record: Record) -> None:
     axes.plot([100 * record["ci_low"], 100 * record["ci_high"]], [0, 0], "|-", color=colour)
     axes.plot(100 * record["solvable_rate"], 0, marker=MARKERS[game], color=colour)
     if published := PUBLISHED_RATES.get((game, record["cells"])):
-        axes.plot(published.percent, -0.55, **PUBLISHED_MARK)
+        axes.plot(100 * published.rate, -0.55, **PUBLISHED_MARK)
+        low, high = published.interval
+        axes.hlines(-0.55, 100 * low, 100 * high, color=INK, lw=0.8)
     axes.margins(x=0.12)
     axes.set(ylim=(-1, 0.5), yticks=[], xlabel="Winnable deals (%)")
     axes.set_title(f"{game.label}, close up")
