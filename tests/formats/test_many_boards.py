@@ -73,6 +73,7 @@ FILES_OF_DECKS = {
     "JSON": json.dumps(RECORDS),
     "indented JSON": json.dumps([row | {"deck": row["deck"].split()} for row in RECORDS], indent=2),
     "wrapped JSON": json.dumps({"tags": [], "levels": RECORDS}, indent=1),
+    "wrapped JSON on one line": json.dumps({"levels": RECORDS, "more": [{}] * 3, "a": "b" * 10**5}),
     "JSON Lines": "\n".join(map(json.dumps, RECORDS)),
     "fenced CSV": f"```csv\n{CSV}```\n",
     "fenced JSON": f"```json\n// Our levels\n{json.dumps(RECORDS)}\n```\n",
@@ -170,8 +171,10 @@ def test_the_id_is_else_the_name_and_else_the_deal(read):
         (FILES_OF_BOARDS["columns"].replace("<b>;KC", "<b>;KX"), 4, "column_1: unknown"),
         (FILES_OF_DECKS["JSON Lines"].replace('"<b>"', "<b>"), 3, "not valid JSON"),
         (FILES_OF_DECKS["JSON"].replace('"<b>", "deck"', '"<b>", "dec"'), 3, "no layout"),
+        (FILES_OF_DECKS["JSON"].replace(NAMES[2], "\\ud800"), 3, "unknown card"),
+        (FILES_OF_BOARDS["columns"].replace("<b>;KC", "<b>;" + "\f" * 9 + "KX"), 4, "column_1: "),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_bad_row_has_its_place_and_spoils_no_other(read, content, place, fault):
     rows = read(content)

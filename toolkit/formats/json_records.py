@@ -17,7 +17,6 @@ _BETWEEN = re.compile(r"[\s,]*")
 _REMARKS = ("//", "#", CODE_FENCE)
 _PREAMBLE = re.compile(rf"^(?:\s*(?:{'|'.join(_REMARKS)}).*\n)*\s*")
 _OPENS_JSON = re.compile(r'\{\s*["}]|\[\s*([\[\]{"]|\d+\s*(,|\]\s*$))')
-_OPENS_LINES = re.compile(r"\s*[{\[].*[}\]][ ,]*\n\s*[{\[]|\s*\{.*\S.*\n\s*\{.*\}")
 
 
 def opens_json(head: str) -> bool:
@@ -30,7 +29,7 @@ def records(
     """What the places count, and each place with its value or, failing that, an InputError."""
     head = _PREAMBLE.sub("", text.read(_BLOCK))
     text.seek(0)
-    if _OPENS_LINES.match(head) and _has_whole_lines(head):
+    if _has_whole_lines(head):
         return "line", _lines(text)
     if head.startswith("["):
         return "record", enumerate(_entries(text, name), 1)
@@ -58,9 +57,13 @@ def as_text(value: object) -> str:
 
 def _has_whole_lines(head: str) -> bool:
     """Whether the first line is a value, or else is a broken one with a value below it."""
-    first, second = [line for line in head.split("\n") if line.strip()][:2]
+    first, _, rest = head.partition("\n")
+    second = rest.lstrip().partition("\n")[0]
+    if not second.startswith(("{", "[")):
+        return False
     is_value = [not isinstance(_decoded(line.rstrip(", ")), InputError) for line in (first, second)]
-    return is_value[0] or (is_value[1] and first.lstrip()[0] == "{" and first.rstrip()[-1] != "[")
+    goes_on = first.startswith("[") or first.rstrip().endswith(("[", ",", ":"))
+    return is_value[0] or (is_value[1] and not goes_on)
 
 
 def _unfenced(text: str) -> str:

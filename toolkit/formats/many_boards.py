@@ -40,6 +40,7 @@ _SCHEMA = {"place": pl.Int64, "id": pl.String, "deck": pl.Binary} | dict.fromkey
     ("board", "game", "fault"), pl.String
 )
 _TABLES = (".csv", ".tsv", ".xlsx")  # without a header, their ids could only be guessed
+_LINE_BREAKS = r"[\n-\r\x1c-\x1e\x85\u2028\u2029]+"  # as `str.splitlines` has them
 _MOST_NOTES = 5
 _MOST_TEMPLATES = 10_000
 
@@ -247,7 +248,7 @@ def _joined(fields: dict[str, list[str]], names: list[str], labels: list[str]) -
     lines = []
     for name, label in zip(names, labels, strict=True):
         value = pl.col(name).str.strip_chars()
-        value = value if name == _PILES else value.str.replace_all(r"[\r\n]+", " ")
+        value = value if name == _PILES else value.str.replace_all(_LINE_BREAKS, " ")
         line = f"{label} " + value
         lines.append(
             line if label == ":" else pl.when(value != "").then(line).otherwise(pl.lit("#"))

@@ -198,6 +198,8 @@ def _json_rows(
             if key == ENTRIES or wanted.names.fullmatch(column):
                 values = [record.get(key) for record in objects]
                 texts = [value if type(value) is str else as_text(value) for value in values]
+                if not "".join(texts).isascii():  # an escape may stand for half a character
+                    texts = [text.encode(errors="replace").decode() for text in texts]
                 if column in fields:  # spelt in two ways
                     texts = [old or new for old, new in zip(fields[column], texts, strict=True)]
                 fields[column] = texts
