@@ -1,4 +1,4 @@
-"""A board's lines, and reading them as rows whose spacing or dashes mark the gaps."""
+"""Reading a tableau's lines as rows, whose spacing or dashes mark the gaps."""
 
 from dataclasses import dataclass
 from itertools import pairwise

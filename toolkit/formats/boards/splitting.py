@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 from toolkit.errors import InputError
 from toolkit.formats.boards import uncommented_lines
 from toolkit.formats.boards.arrangement import LONGEST_COLUMN
+from toolkit.formats.boards.lines import LineKind, classify
 from toolkit.formats.boards.templates import outlines, plain_bytes
-from toolkit.formats.boards.text import LineKind, classify
 from toolkit.game.cards import DECK_SIZE
 
 _MOST_LINES = 1000  # of one board, so that a text without an end is not held whole
