@@ -1,9 +1,9 @@
 import pytest
 
-from tests.batch.rows import fill, graded, proved, solved, unknown, unsolvable
+from tests.batch.rows import fill, graded, proved, solved, unknown, unsolvable, with_par
 from toolkit import grading
 from toolkit.batch.blocks import Block
-from toolkit.batch.pending import to_grade, to_solve
+from toolkit.batch.pending import to_grade, to_par, to_solve
 from toolkit.deal_sets import DealSet
 from toolkit.game.games import Game
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, Effort, Limits
@@ -56,3 +56,26 @@ def test_winnable_deals_without_a_current_grade_are_graded(tmp_path):
     store = fill(tmp_path, *solutions, graded(1), graded(2, model=grading.MODEL - 1))
     assert to_grade(store, BLOCK, None) == [2, 3]
     assert to_grade(store, BLOCK, DealSet(range(3, 9))) == [3]
+
+
+def test_redo_takes_unproved_rows_of_an_older_engine_at_no_lower_an_effort(tmp_path):
+    old = [solved(1), solved(2, effort="optimal"), proved(3), unsolvable(4), unknown(5)]
+    store = fill(tmp_path, *(row | {"engine": 1} for row in old), solved(6, effort="short"))
+    pending = to_solve(store, BLOCK, DealSet(range(1, 8)), Effort.SHORT, Limits(100), redo=True)
+    assert pending == {"short": [1, 5, 7], "optimal": [2]}
+
+
+@pytest.mark.parametrize(
+    ("effort", "limits", "expected"),
+    [
+        ("short", ROOMY, [1, 2]),
+        ("optimal", Limits(), [1, 2, 3]),
+        ("optimal", ROOMY, [1, 2, 3, 4]),
+    ],
+)
+def test_a_par_is_sought_only_if_it_is_missing_or_could_improve(tmp_path, effort, limits, expected):
+    pars = [with_par(deal, par_effort=had) for deal, had in enumerate(Effort, 2)]
+    store = fill(
+        tmp_path, *map(solved, range(1, 6)), unsolvable(6), *pars, with_par(5, par_proved=True)
+    )
+    assert to_par(store, BLOCK, None, Effort(effort), limits) == expected

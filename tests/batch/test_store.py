@@ -1,3 +1,5 @@
+import os
+import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
@@ -7,10 +9,20 @@ import pytest
 from filelock import FileLock
 
 from tests.batch.command import assert_refused, deals
-from tests.batch.rows import contents, fill, graded, proved, solved, stored, unknown, unsolvable
+from tests.batch.rows import (
+    contents,
+    fill,
+    graded,
+    proved,
+    solved,
+    stored,
+    unknown,
+    unsolvable,
+    with_par,
+)
 from toolkit.batch.precedence import ContradictionError
 from toolkit.batch.schema import FORMAT_VERSION, SOLUTIONS_SCHEMA, Table
-from toolkit.batch.store import Store, StoreError, disk, parts
+from toolkit.batch.store import Store, StoreError, disk, filing, parts
 from toolkit.game.games import Game
 from toolkit.game.numbering import MAX_DEAL
 
@@ -51,6 +63,7 @@ def test_selections(tmp_path):
     [
         ([solved(1), solved(1, 82, effort="short"), proved(1)], proved(1)),
         ([unknown(1, effort="optimal"), solved(1)], solved(1)),
+        ([solved(1, 90, engine=1, max_states=10**9), solved(1)], solved(1, 90)),
         ([unknown(1), unsolvable(1)], unsolvable(1)),
         ([unknown(1), unknown(1, max_states=900)], unknown(1, max_states=900)),
         (
@@ -68,6 +81,46 @@ def test_the_best_row_is_kept_in_any_order(tmp_path, rows, best):
         for row in order:
             fill(tmp_path / str(index), row)
         assert stored(tmp_path / str(index)) == [best]
+
+
+def test_the_best_par_is_kept_in_any_order(tmp_path):
+    rows = (
+        with_par(1, 45, par_effort="quick"),
+        with_par(1, 40),
+        with_par(1, 41, par_effort="optimal"),
+    )
+    for index, order in enumerate(permutations(rows)):
+        for row in order:
+            fill(tmp_path / str(index), row)
+        assert stored(tmp_path / str(index), "pars") == [with_par(1, 40, par_effort="optimal")]
+
+
+def test_scattered_deals_share_files(tmp_path):
+    scattered = sorted(random.Random(1).sample(range(1, MAX_DEAL), 600))
+    for start in range(0, 600, 200):
+        store = fill(tmp_path, *map(solved, scattered[start : start + 200]))
+    assert len(list(tmp_path.rglob("*.parquet"))) == 3
+    assert deals_of(store.solutions(deals=scattered[::2])) == scattered[::2]
+
+
+def test_any_mix_of_ranges_and_samples_is_read_once_in_small_blocks(tmp_path, monkeypatch):
+    monkeypatch.setattr(filing, "FOLDER_ROWS", 10)
+    chance, expected = random.Random(2), {}
+    for moves, top in enumerate([MAX_DEAL, 10**8, 10**6, 10**5] * 2):
+        first = chance.randrange(1, top - 9)
+        again = chance.sample(sorted(expected), min(5, len(expected)))
+        written = {*chance.sample(range(1, top), 12), *range(first, first + 9), *again}
+        store = fill(tmp_path, *(solved(deal, 100 - moves) for deal in written))
+        expected |= dict.fromkeys(written, 100 - moves)
+    blocks = [store.read(Table.SOLUTIONS, block) for block in store.blocks(Table.SOLUTIONS)]
+    assert pl.concat(blocks).select("deal", "moves").rows() == sorted(expected.items())
+    assert pl.concat(blocks).to_dicts() == stored(tmp_path)
+    assert max(map(len, blocks)) < 40
+
+
+@pytest.mark.skipif(os.name == "nt", reason="its names are always Unicode")
+def test_a_folder_whose_name_is_not_utf_8(tmp_path):
+    assert deals_of(fill(tmp_path / os.fsdecode(b"caf\xe9"), solved(1)).solutions()) == [1]
 
 
 def test_a_newer_grade_is_kept(tmp_path):

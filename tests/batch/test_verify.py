@@ -41,3 +41,9 @@ def test_a_wrong_row_is_named(tmp_path, row, spoil, fault):
 
 def test_an_empty_store_is_not_called_valid(tmp_path):
     assert_refused(deals("verify", "--store", tmp_path), 1, "deals solve-range")
+
+
+def test_a_range_narrows_it(tmp_path, row):
+    fill(tmp_path, row, row | {"deal": 2})
+    assert deals("verify", "--store", tmp_path).returncode == 1
+    assert "1 replayed" in deals("verify", "--range", 1, 1, "--store", tmp_path).stdout

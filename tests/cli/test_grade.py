@@ -1,7 +1,12 @@
+import json
+
+import pytest
+
 from tests.batch.command import assert_refused, deals
 from tests.batch.rows import contents, stored
 from toolkit import grading
 from toolkit.batch.jobs import grade_missing
+from toolkit.batch.schema import GRADES_SCHEMA
 from toolkit.batch.store import Store
 from toolkit.game.games import Game
 
@@ -41,3 +46,33 @@ def test_an_unwinnable_deal_has_no_grade():
 
 def test_a_backward_range_is_refused(tmp_path):
     assert_refused(deals("grade", 5, 1, "--store", tmp_path), 2, "5 to 1")
+
+
+def test_a_board_gets_the_grade_of_its_number(tmp_path):
+    (board := tmp_path / "board.txt").write_text(deals("show", 617).stdout)
+    by_number = json.loads(deals("grade", 617, "--format", "json").stdout)
+    assert by_number.keys() >= set(GRADES_SCHEMA)
+    by_board = json.loads(deals("grade", "--board", board, "--format", "json").stdout)
+    assert by_board == by_number | {"deal": None}
+
+
+def test_the_json_of_an_unwinnable_deal_has_nulls():
+    record = json.loads(deals("grade", 11_982, "--format", "json").stdout)
+    assert (record["deal"], record["status"], record["tier"]) == (11_982, "unsolvable", None)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--bogus 5", "No such option"),
+        ("5 --bogus", "No such option"),
+        ("1 5 --bogus", "No such option"),
+        ("-617", "'-617' is not a deal number"),
+        ("1 5 --format json", "for one deal"),
+        ("1 5 --board b.txt", "not both"),
+        ("5 --sample 1", "not both"),
+        ("", "START END"),
+    ],
+)
+def test_bad_usage_is_named(tmp_path, words, cause):
+    assert_refused(deals("grade", *words.split(), "--store", tmp_path), 2, cause)

@@ -1,5 +1,15 @@
 from tests.batch.command import assert_refused, deals
-from tests.batch.rows import contents, fill, graded, proved, solved, stored, unknown, unsolvable
+from tests.batch.rows import (
+    contents,
+    fill,
+    graded,
+    proved,
+    solved,
+    stored,
+    unknown,
+    unsolvable,
+    with_par,
+)
 
 
 def test_the_better_rows_are_kept_and_the_sources_only_read(tmp_path):
@@ -38,3 +48,21 @@ def test_contradictory_verdicts_stop_it_before_any_change(tmp_path):
 def test_a_source_that_is_no_store_is_refused(tmp_path):
     assert_refused(deals("merge", tmp_path / "typo", "--store", tmp_path / "new"), 2, "typo")
     assert not (tmp_path / "new").exists()
+
+
+def test_contradictory_pars_stop_it_before_any_change(tmp_path):
+    fill(tmp_path / "ours", solved(1), with_par(1, 40, par_proved=True))
+    fill(tmp_path / "theirs", solved(1), solved(2), with_par(1, 39))
+    before = contents(tmp_path)
+    ran = deals("merge", tmp_path / "theirs", "--store", tmp_path / "ours")
+    assert_refused(ran, 1, "contradictory pars of FreeCell deal 1")
+    assert contents(tmp_path) == before
+
+
+def test_stores_that_filed_a_deal_differently_merge_to_one_row(tmp_path):
+    neighbours = range(10**9 - 2, 10**9 + 4)
+    fill(tmp_path / "range", *map(solved, neighbours))
+    fill(tmp_path / "sample", proved(10**9), solved(5 * 10**9))
+    deals("merge", tmp_path / "range", "--store", tmp_path / "sample")
+    expected = [proved(deal) if deal == 10**9 else solved(deal) for deal in neighbours]
+    assert stored(tmp_path / "sample") == [*expected, solved(5 * 10**9)]

@@ -10,11 +10,13 @@ import pytest
 
 from tests.batch.command import assert_refused, deals, start
 from tests.batch.rows import contents, fill, proved, solved, stored
+from toolkit.arguments import sample_deals
 from toolkit.game.numbering import MAX_DEAL
 from toolkit.results import DEFAULT_MAX_MEMORY
 
 QUICK = "--effort", "quick"
 FREECELL = "--game", "freecell"
+EVERY_DEAL = range(1, MAX_DEAL + 1)
 PATIENCE_SECONDS = 120
 
 
@@ -100,9 +102,39 @@ def test_an_unknown_deal_is_counted_and_retried_only_with_more_room(tmp_path):
 
 
 def test_the_suggested_retry_raises_the_limit_that_was_reached(tmp_path):
-    fill(tmp_path, proved(1), solved(2, effort="optimal"))
+    fill(tmp_path, proved(1), solved(2, effort="optimal", at_limit=True))
     retry = " ".join(suggested_retry(solve(tmp_path, 1, 2, *FREECELL)))
     assert f"--effort optimal --max-memory {2 * DEFAULT_MAX_MEMORY} --store" in retry
+
+
+def test_a_short_search_that_ran_out_of_memory_is_retried_with_more(tmp_path):
+    fill(tmp_path, solved(2, effort="short", at_limit=True, max_memory=300, lower_bound=52))
+    ran = solve(tmp_path, 2, 2, *FREECELL, "--max-memory", 300)
+    assert "1 deal reached a limit" in ran.stderr
+    assert "Finished 1 deal" in deals(*suggested_retry(ran)).stderr
+    assert [(row["at_limit"], row["max_memory"]) for row in stored(tmp_path)] == [(False, 600)]
+
+
+def test_each_game_has_its_own_cells(tmp_path):
+    solve(tmp_path, 1, 1, *QUICK, "--game", "eight-off", "--game", "freecell-10col")
+    keys = [(row["game"], row["cells"]) for row in stored(tmp_path)]
+    assert keys == [("eight-off", 8), ("freecell-10col", 4)]
+
+
+def test_a_larger_sample_extends_a_smaller(tmp_path):
+    words = 1, MAX_DEAL, *FREECELL, *QUICK, "--seed", 7, "--sample"
+    assert "A sample of 4 of deals 1 to" in solve(tmp_path, *words, 4).stdout
+    assert "Finished 2 deals" in solve(tmp_path, *words, 6).stderr
+    assert [row["deal"] for row in stored(tmp_path)] == list(sample_deals(EVERY_DEAL, 6, 7))
+
+
+def test_a_list_stands_in_for_a_range_also_in_the_suggested_retry(tmp_path):
+    (listed := tmp_path / "my deals.txt").write_text("11982\n617\n617\n")
+    ran = solve(tmp_path / "store", "--deals", listed, *FREECELL, *QUICK, "--max-states", 2_000)
+    assert ran.stdout.startswith("2 listed deals")
+    assert deals(*suggested_retry(ran)).returncode == 0
+    verdicts = [(row["deal"], row["status"]) for row in stored(tmp_path / "store")]
+    assert verdicts == [(617, "solved"), (11_982, "unsolvable")]
 
 
 def test_the_limits_are_stored(tmp_path):
@@ -125,6 +157,12 @@ def test_the_store_can_come_from_the_environment(tmp_path, monkeypatch):
         ("1 abc", "'abc'"),
         (f"1 {2**33}", f"no deal {2**33}"),
         ("1", "END"),
+        ("", "START END"),
+        ("1 5 --sample 6", "--sample: cannot draw 6"),
+        ("1 5 --seed 1", "--sample"),
+        ("1 5 --deals list.txt", "not both"),
+        ("--deals no-such-list.txt", "no-such-list.txt"),
+        ("1 5 --game eight-off --cells 2", "cells"),
         ("1 5 --game spider", "spider"),
         ("1 5 --cells 9", "--cells"),
         ("1 5 --jobs 0", "--jobs"),
@@ -146,7 +184,7 @@ def test_an_unwritable_store_gets_one_line(tmp_path, name):
 
 
 def test_moving_a_damaged_file_out_and_running_the_named_command_repairs_it(tmp_path):
-    fill(tmp_path, solved(MAX_DEAL, cells=8))
+    fill(tmp_path, *(solved(MAX_DEAL - below, cells=8) for below in range(3)))
     (part,) = tmp_path.rglob("*.parquet")
     part.write_bytes(b"")
     ran = deals("solve-range", 1, 5, "--store", tmp_path)

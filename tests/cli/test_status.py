@@ -1,7 +1,7 @@
 import json
 
 from tests.batch.command import deals
-from tests.batch.rows import fill, graded, proved, solved, unknown, unsolvable
+from tests.batch.rows import fill, graded, proved, solved, unknown, unsolvable, with_par
 from tests.cli.piping import errors_into_closed_pipe
 from toolkit.game.numbering import MAX_DEAL
 
@@ -41,3 +41,13 @@ def test_an_empty_store_names_the_command_to_run(tmp_path):
 def test_a_closed_pipe_ends_quietly(tmp_path):
     fill(tmp_path, solved(1))
     assert errors_into_closed_pipe("status", "--store", tmp_path) == ""
+
+
+def test_a_sample_is_one_line_and_pars_are_counted(tmp_path):
+    scattered = range(10**9, 8 * 10**9, 10**8)
+    fill(tmp_path, *map(solved, range(1, 201)), with_par(7), *map(solved, scattered))
+    assert spans(tmp_path, "start", "end", "effort", "deals", "pars") == [
+        (1, 200, "quick", 200, 1),
+        (201, scattered[0] - 1, None, scattered[0] - 201, 0),
+        (scattered[0], scattered[-1], "quick", 70, 0),
+    ]

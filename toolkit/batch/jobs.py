@@ -181,6 +181,8 @@ class _Job:
         return lambda: Cluster(address)
 
     def _run(self, work: Iterable[Work], total: int, workers: Callable[[], Workers]) -> Run:
+        if not total:
+            return Run()
         work = ((task, self.store.boards.items(deals)) for task, deals in work)
         with self.progress(self.stage, total) as advance:
             return run_into_store(self.store, work, workers(), advance)

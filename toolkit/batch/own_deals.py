@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from toolkit.errors import InputError
-from toolkit.formats.boards import parse_board
+from toolkit.formats.boards import Orientation, interpret
 from toolkit.game.cards import DECK_SIZE, Deck, card_name
 from toolkit.game.games import MAX_CELLS, Game
 from toolkit.game.numbering import layout
 from toolkit.game.position import Position, deal_out
-from toolkit.wording import counted
 
 _NAMES = [card_name(card) for card in range(DECK_SIZE)]
 _CARDS = {name: card for card, name in enumerate(_NAMES)}
@@ -27,13 +25,18 @@ class OwnDeal(NamedTuple):
     deal: int
     deck: str | None
     board: str | None
+    shape: str | None
 
-    def start(self, game: Game, cells: int | None) -> Deck | Position:
-        """With None for `cells`, a position has as many as its board states."""
-        if self.board is None:
-            return bytes(map(_CARDS.__getitem__, str(self.deck).split()))
-        position = parse_board(self.board, game=game)
-        return position if cells is None else _with_cells(position, cells)
+    def start(self, game: Game, cells: int) -> Deck | Position:
+        """The game must fit. A deck wherever that will do, as the engine deals it faster."""
+        shape = game if self.shape is None else Game(self.shape)
+        if self.board is not None:
+            position = interpret(self.board, shape, None, Orientation.COLUMNS).position
+            return _with_cells(position, cells)
+        deck = bytes(map(_CARDS.__getitem__, str(self.deck).split()))
+        if shape.rules.dealt_cells == game.rules.dealt_cells:
+            return deck
+        return _with_cells(deal_out(deck, shape.rules), cells)
 
 
 # What a task works on: the number of one of Microsoft's deals, or one of a store's own.
@@ -49,7 +52,7 @@ def starts_of(items: Sequence[Item], game: Game, cells: int) -> list[Deck | Posi
     return [item.start(game, cells) for item in items if isinstance(item, OwnDeal)] or None
 
 
-def position_of(item: Item, game: Game, cells: int | None) -> Position:
+def position_of(item: Item, game: Game, cells: int) -> Position:
     if isinstance(item, int):
         return layout(item, cells, game)
     start = item.start(game, cells)
@@ -59,8 +62,6 @@ def position_of(item: Item, game: Game, cells: int | None) -> Position:
 def _with_cells(position: Position, cells: int) -> Position:
     """Cards keep their cells if those all exist, and else take the first ones."""
     cards = [card for card in position.cells if card is not None]
-    if len(cards) > cells:
-        raise InputError(f"it has {counted(len(cards), 'card')} in cells, too many for {cells}")
     do_fit = all(card is None for card in position.cells[cells:])
     slots = [*(position.cells if do_fit else cards), *[None] * MAX_CELLS]
     return replace(position, cells=tuple(slots[:cells]))

@@ -79,7 +79,8 @@ def _retry_command(limited: Sequence[Summary], deals: DealSet) -> str:
 
 def _heading(scope: Scope) -> str:
     description = scope.deals.description
-    return description[0].upper() + description[1:]
+    whose = ", of your own boards" if scope.store.boards.count else ""
+    return description[0].upper() + description[1:] + whose
 
 
 def _solutions_row(summary: Summary) -> list[str]:

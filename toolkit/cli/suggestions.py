@@ -11,6 +11,7 @@ from toolkit.deal_sets import DealSet
 from toolkit.errors import DealsError
 from toolkit.game.games import Game
 from toolkit.game.numbering import MAX_DEAL
+from toolkit.wording import counted
 
 _USUAL_DEALS = DealSet(range(1, 32_001))
 _FILLERS = {"solutions": "solve-range", "grades": "grade", "pars": "par"}
@@ -66,7 +67,8 @@ def with_remedy(error: DealsError) -> str:
             return f"{error}: its own boards are numbered 1 to {boards}"
         deals = error.deals or (None if boards else _USUAL_DEALS)
         command = fill_command("solve-range", deals, error.games, error.cells)
-        return f"{error}: run `{command} {option}`"
+        held = f", but {counted(boards, 'board')} of your own" if boards else ""
+        return f"{error}{held}: run `{command} {option}`"
     block = error.block
     if not boards and not is_narrow(block):
         return f"{error}, then repeat the commands that filled the store"

@@ -87,7 +87,7 @@ class Store:
     ) -> tuple[int, Position]:
         """The number of one of the store's own boards, and its position in a game."""
         game = read_game(game)
-        cells = None if cells is None else read_cells(cells, game)
+        cells = read_cells(cells, game)
         return self.boards.find(read_instance(board_id, str, "board_id"), game, cells)
 
     def blocks(

@@ -19,7 +19,7 @@ from toolkit.batch.store.errors import StoreError
 from toolkit.batch.store.filing import among
 from toolkit.deal_sets import DealSet
 from toolkit.errors import InputError
-from toolkit.game.games import MAX_CELLS, Game
+from toolkit.game.games import Game
 from toolkit.game.position import Position, same_shape
 from toolkit.wording import counted, quoted
 
@@ -84,7 +84,7 @@ class Boards:
             raise _lost(f"{self.store / FOLDER} lacks a file of deals that have results")
         return list(map(OwnDeal._make, rows.iter_rows()))
 
-    def find(self, board_id: str, game: Game, cells: int | None) -> tuple[int, Position]:
+    def find(self, board_id: str, game: Game, cells: int) -> tuple[int, Position]:
         """The number of the board with this id, and its position in a game."""
         if not self.count:
             raise InputError(f"the store {self.store} holds no boards: choose another --store")
@@ -137,7 +137,7 @@ class Boards:
             except pl.exceptions.ComputeError as error:  # as polars reports a full disk
                 raise OSError(str(error)) from None
 
-    def _check_fit(self, deals: DealSet, game: Game, cells: int | None) -> None:
+    def _check_fit(self, deals: DealSet, game: Game, cells: int) -> None:
         in_cells = pl.col("board").str.extract(r"Freecells:(.*)").str.count_matches(r"\w\w")
         columns = {other.value: other.rules.columns for other in Game}
         is_misshapen = (
@@ -148,10 +148,7 @@ class Boards:
         misfits = (
             self.scan(deals)
             .select("id", "shape", is_misshapen=is_misshapen, in_cells=in_cells)
-            .filter(
-                pl.col("is_misshapen")
-                | (pl.col("in_cells") > (MAX_CELLS if cells is None else cells))
-            )
+            .filter(pl.col("is_misshapen") | (pl.col("in_cells") > cells))
         )
         for board_id, shape, misshapen, cards in misfits.head(1).collect().iter_rows():
             fault = (

@@ -181,7 +181,7 @@ class Parts:
         return DamagedFileError(path, fault, self.store, self.table, block)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _remembered_deals(parts: Parts, part: Part, _version: tuple[int, ...]) -> pl.Series:
     """A wide folder lies over many blocks, and most of them have nothing in it."""
     return parts._read(part, ["deal"])["deal"]

@@ -1,0 +1,63 @@
+import json
+
+import pytest
+
+from tests.batch.command import deals
+from tests.batch.rows import contents, fill, stored
+from toolkit.batch.jobs import par_missing
+from toolkit.batch.store import Store
+
+BAKERS = "--game", "bakers"
+
+
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    path = tmp_path_factory.mktemp("store")
+    assert deals("par", 9, 11, *BAKERS, "--jobs", 1, "--store", path).returncode == 0
+    return path
+
+
+def test_a_range_gets_its_verdicts_and_the_pars_of_winnable_deals_once(filled):
+    assert [row["status"] for row in stored(filled)] == ["solved", "unsolvable", "solved"]
+    assert Store(filled).pars().sort("deal").collect()["deal"].to_list() == [9, 11]
+    before = contents(filled)
+    assert "all of this already" in deals("par", 9, 11, *BAKERS, "--store", filled).stderr
+    assert contents(filled) == before
+    assert "Every par is valid: 2 replayed" in deals("verify", "--store", filled).stdout
+
+
+def test_one_deal_gives_its_row_in_each_format(filled):
+    row = stored(filled, "pars")[0]
+    assert json.loads(deals("par", 9, *BAKERS, "--format", "json").stdout) == row
+    assert deals("par", 9, *BAKERS, "--format", "standard").stdout == row["par_solution"] + "\n"
+    assert deals("par", 9, *BAKERS).stdout.startswith(f"Baker's Game deal 9 has par {row['par']}")
+
+
+def test_an_unsolvable_deal_has_no_par():
+    assert "no par" in deals("par", 10, *BAKERS).stdout
+    assert json.loads(deals("par", 10, *BAKERS, "--format", "json").stdout)["par"] is None
+    ran = deals("par", 10, *BAKERS, "--format", "standard")
+    assert (ran.returncode, ran.stdout) == (0, "")
+
+
+def test_only_the_listed_deals_get_a_missing_par(filled, tmp_path):
+    store = fill(tmp_path, *stored(filled))
+    par_missing(store, store.solutions(deals=11).collect(), jobs=1)
+    assert stored(tmp_path, "pars") == stored(filled, "pars")[1:]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "fault"),
+    [
+        (lambda row: {"par": row["par"] - 1}, "par is"),
+        (lambda row: {"par_solution": row["par_solution"].rsplit(" ", 1)[0]}, "does not win"),
+        (lambda row: {"par_solution": "ah " + row["par_solution"]}, "par_solution: "),
+    ],
+)
+def test_verify_names_a_wrong_par(filled, tmp_path, spoil, fault):
+    row = stored(filled, "pars")[0]
+    fill(tmp_path, *stored(filled), row | spoil(row))
+    ran = deals("verify", "--jobs", 1, "--store", tmp_path)
+    assert ran.returncode == 1
+    assert ran.stdout.startswith("Baker's Game deal 9: ")
+    assert fault in ran.stdout
