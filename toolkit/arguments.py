@@ -5,7 +5,6 @@ argument for the rest.
 """
 
 import logging
-import math
 import os
 import re
 from array import array
@@ -50,7 +49,7 @@ def read_whole_number(value: object, name: str) -> int:
     if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,30}\s*", value):
         return int(value)
     if isinstance(value, Real) and not isinstance(value, bool) and value % 1 == 0:
-        return math.trunc(value)
+        return int(value)  # type: ignore[call-overload, no-any-return]
     raise InputError(f"{name}: {_shown(value)} is not a whole number")
 
 

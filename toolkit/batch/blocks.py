@@ -19,10 +19,6 @@ class Block:
     first: int
     last: int
 
-    @property
-    def index(self) -> int:
-        return self.first
-
     def overlap(self, deals: DealSet | None) -> DealSet:
         """The block's deals that are among `deals`; None stands for every deal."""
         if deals is None:

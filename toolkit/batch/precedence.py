@@ -3,10 +3,7 @@
 import polars as pl
 
 from toolkit.batch.blocks import deal_name
-from toolkit.batch.schema import IS_SOLVED as IS_SOLVED
-from toolkit.batch.schema import IS_UNKNOWN as IS_UNKNOWN
-from toolkit.batch.schema import IS_UNSOLVABLE as IS_UNSOLVABLE
-from toolkit.batch.schema import KEY, Table
+from toolkit.batch.schema import IS_UNKNOWN, IS_UNSOLVABLE, KEY, Table
 from toolkit.errors import DealsError
 from toolkit.game.games import Game
 from toolkit.results import Effort

@@ -36,8 +36,6 @@ class _GameType(click.types.FuncParamType):  # type: ignore[type-arg]
         return [CompletionItem(game.value) for game in Game if game.startswith(incomplete)]
 
 
-TAKES_DEALS = {"ignore_unknown_options": True}
-
 DEAL: click.ParamType[int] = click.types.FuncParamType(lambda value: parse_deal(str(value)))
 GAME = _GameType(parse_game)
 CELLS = click.IntRange(0, MAX_CELLS)

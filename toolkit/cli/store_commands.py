@@ -104,7 +104,7 @@ def verify_store(
     games: Collection[Game],
     cells: Collection[int],
     jobs: int | None,
-    chosen: ChosenDeals = ChosenDeals(),  # noqa: B008
+    chosen: ChosenDeals,
 ) -> None:
     """Replay the store with the plain rules and print the outcome. No games or cells means all."""
     from toolkit.batch.blocks import deal_name
