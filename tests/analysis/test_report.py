@@ -7,9 +7,9 @@ from tests.analysis.stores import ODD_ROWS, joined, study_of
 from tests.batch.rows import fill, proved, solved, with_par
 from toolkit.analysis import report
 from toolkit.analysis.charts.chart import Chart
-from toolkit.analysis.notable import NotableDeals
 from toolkit.analysis.report import render_report
-from toolkit.analysis.reproduce import reproducing_commands
+from toolkit.analysis.report.notable import NotableDeals
+from toolkit.analysis.report.reproduce import reproducing_commands
 from toolkit.analysis.selection import Selection
 from toolkit.analysis.study import Study
 from toolkit.deal_sets import DealSet

@@ -81,9 +81,10 @@ def tiers(
         raise click.UsageError("--level chooses among the names of --shares: give that too")
     if seed is not None and not count and not (selection.deals and selection.deals.population):
         raise click.UsageError("--seed needs --count or --sample")
-    from toolkit.analysis import shortfalls, views
     from toolkit.analysis import tiers as lists
-    from toolkit.analysis.shares import Shares
+    from toolkit.analysis import views
+    from toolkit.analysis.tiers import shortfalls
+    from toolkit.analysis.tiers.shares import Shares
 
     cut = None if shares is None else Shares.parse(shares, levels)
     if out is not None:

@@ -17,6 +17,7 @@ from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES
 from toolkit.wording import counted
 
 _MOST_LINES = 40
+_UNNAMED_LIST = "deals.csv"  # a sample without a range or list is drawn from all that is held
 _DEFAULT_LIMITS = {"max_states": DEFAULT_MAX_STATES, "max_memory": DEFAULT_MAX_MEMORY}
 
 
@@ -31,6 +32,10 @@ def reproducing_commands(study: Study) -> list[str]:
     filters = [f"--game {game}" for game in selection.games]
     filters += [f"--cells {count}" for count in selection.cells]
     if selection.deals is not None:
+        source = selection.deals.population or selection.deals
+        if source.file is None and not source.is_unbroken:
+            export = " ".join(["deals export", _UNNAMED_LIST, *filters])
+            lines.insert(0, f"# In the first store: {export}")
         filters.append(_deal_words(selection.deals, "--range "))
     report = ["deals report", *filters, *(["--no-grade"] if study.graded.is_empty() else [])]
     return [*lines, " ".join(report), " ".join(["deals stats", *filters])]
@@ -83,7 +88,7 @@ def _deal_words(deals: DealSet, range_option: str = "") -> str:
     if deals.is_unbroken:
         return f"{range_option}{deals[0]} {deals[-1]}"
     # A name need not be UTF-8, as the page must.
-    name = deals.file.name.encode(errors="replace").decode() if deals.file else "FILE"
+    name = deals.file.name.encode(errors="replace").decode() if deals.file else _UNNAMED_LIST
     return f"--deals {shlex.quote(name)}"
 
 

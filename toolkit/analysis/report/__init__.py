@@ -9,9 +9,9 @@ from toolkit import grading
 from toolkit.analysis import number_text, views
 from toolkit.analysis.charts import build_charts
 from toolkit.analysis.charts.chart import COLOURS, PAGE_WIDTH, PHONE_WIDTH, Chart, cells_note
-from toolkit.analysis.notable import NotableDeals
 from toolkit.analysis.published import AUTHORS, beside_published
-from toolkit.analysis.reproduce import reproducing_commands
+from toolkit.analysis.report.notable import NotableDeals
+from toolkit.analysis.report.reproduce import reproducing_commands
 from toolkit.analysis.study import Study
 from toolkit.version import __version__
 from toolkit.wording import counted, listed
@@ -31,7 +31,7 @@ class Picture(NamedTuple):
 def render_report(study: Study) -> str:
     charts, left_out = build_charts(study)
     templates = Environment(
-        loader=PackageLoader("toolkit.analysis"),
+        loader=PackageLoader(__name__),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
