@@ -107,8 +107,8 @@ def test_a_count_tells_of_small_tiers_and_of_missing_deals(tmp_path):
     ran = deals("tiers", "--count", 2, "--range", 1, 10, "--store", tmp_path)
     covered, easy, hard = ran.stderr.splitlines()
     assert "covers only 3 of the 10 deals" in covered
-    assert "only 1 easy deal" in easy
-    assert "only 0 hard deals" in hard
+    assert "has 1 easy deal, fewer than the 2" in easy
+    assert "has 0 hard deals" in hard
 
 
 def test_a_game_without_tier_limits_is_listed_with_no_tier(tmp_path, monkeypatch):

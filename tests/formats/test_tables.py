@@ -1,5 +1,7 @@
 import json
 import os
+import signal
+import time
 from pathlib import Path
 
 import openpyxl
@@ -31,6 +33,7 @@ SOURCES = {
     "lazy": TABLE.lazy,
     "batches": lambda: iter([TABLE[:0], TABLE[:1], TABLE[:0], TABLE[1:]]),
 }
+needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full")
 
 
 def read_sheet(path):
@@ -107,10 +110,35 @@ def test_a_bad_path_is_bad_input(tmp_path, name, cause):
         write_table(TABLE, tmp_path / name)
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs a device that is always full")
-@pytest.mark.parametrize("rows", [1, 20_000])
+@needs_full_device
+@pytest.mark.parametrize("rows", [1, 5000])
 @pytest.mark.parametrize("suffix", READERS)
 def test_a_full_disk_is_named(tmp_path, suffix, rows):
     (path := tmp_path / f"table{suffix}").symlink_to("/dev/full")
     with pytest.raises(DealsError, match=r"cannot write .*: No space left"):
-        write_table(pl.DataFrame({"deal": range(rows)}), path)
+        write_table(pl.DataFrame({"deal": pl.int_range(rows, eager=True).hash() // 2**20}), path)
+
+
+@needs_full_device
+def test_a_disk_that_fills_in_the_footer_of_a_parquet_file_is_named(tmp_path):
+    (path := tmp_path / "table.parquet").symlink_to("/dev/full")
+    wide = pl.DataFrame({f"{'long name ' * 50}{number}": [1] for number in range(20)})
+    with pytest.raises(DealsError, match=r"cannot write .*: No space left"):
+        write_table(wide, path)
+
+
+def test_a_signal_stops_a_parquet_file_half_way(tmp_path):
+    def slow():
+        yield from [TABLE, TABLE]
+        os.kill(os.getpid(), signal.SIGTERM)
+        for _ in remaining:
+            time.sleep(0.01)
+            yield TABLE
+
+    remaining = iter(range(500))
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        write_table(slow(), tmp_path / "table.parquet")
+    signal.signal(signal.SIGTERM, usual)
+    assert list(remaining)
+    assert not list(tmp_path.iterdir())

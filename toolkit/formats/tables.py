@@ -1,10 +1,12 @@
 """The one writer for every table format: streaming, atomic, and chosen by the file's suffix."""
 
 from collections.abc import Callable, Iterable, Iterator
-from io import BytesIO
-from itertools import chain
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO, RawIOBase
+from itertools import chain, takewhile
 from pathlib import Path
-from typing import BinaryIO
+from threading import Event
+from typing import Any, BinaryIO, cast
 
 import polars as pl
 from polars.io.plugins import register_io_source
@@ -75,16 +77,34 @@ def _write_json(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     file.write(b"\n]\n")
 
 
-def _write_parquet(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
-    first = next(batches)
-    source = register_io_source(lambda *_: chain([first], batches), schema=first.schema)
-    try:
-        source.sink_parquet(file, row_group_size=_BATCH_ROWS)
-    except pl.exceptions.ComputeError as error:
-        _, is_wrapped, cause = str(error).partition("underlying IO error: ")
-        if not is_wrapped:
+class _Watched(RawIOBase):
+    """Keeps a file's error, which polars would report as a fault of the Parquet format."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.error: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        try:
+            return self._file.write(data)
+        except OSError as error:
+            self.error = error
             raise
-        raise OSError(cause) from None
+
+
+def _write_parquet(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    first, watched, stop = next(batches), _Watched(file), Event()
+    wanted = takewhile(lambda _: not stop.is_set(), chain([first], batches))
+    source = register_io_source(lambda *_: wanted, schema=first.schema)
+    # Python handles SIGTERM only in its main thread, so that must not wait inside polars.
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            target = cast(BinaryIO, watched)
+            thread.submit(lambda: source.sink_parquet(target, row_group_size=_BATCH_ROWS)).result()
+        except pl.exceptions.ComputeError as error:
+            raise watched.error or error from None
+        finally:
+            stop.set()
 
 
 def _write_xlsx(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:

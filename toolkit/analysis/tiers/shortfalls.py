@@ -50,7 +50,7 @@ def small_groups(
         for name in groups:
             if (size := sizes[*variant, name]) < count:
                 deals = counted(size, f"{name or 'winnable'} deal")
-                yield f"{variant_name(*variant)} has only {deals}: fewer than {count:,}."
+                yield f"{variant_name(*variant)} has {deals}, fewer than the {count:,} wanted."
 
 
 def _variants(selection: Selection) -> list[Variant]:
