@@ -11,10 +11,11 @@ from toolkit.arguments import read_game, read_instance, read_path
 from toolkit.batch.own_deals import deck_text
 from toolkit.batch.progress import Advance, Progress, unwatched
 from toolkit.batch.store import StoreOrPath, disk, read_store
-from toolkit.batch.store.boards import packed, quoted_id
-from toolkit.batch.upkeep.matching import beside_namesakes, fingerprints
+from toolkit.batch.store.boards import Boards, packed, quoted_id
+from toolkit.batch.upkeep.matching import fingerprints, namesakes
 from toolkit.errors import InputError
 from toolkit.formats.many_boards import read_boards
+from toolkit.formats.typed_text import source_name
 from toolkit.game.games import Game
 
 LISTED_FAULTS = 20
@@ -53,7 +54,7 @@ def add_boards(
         store.prepare()
         with disk.writing(store.path):
             store.check_takes_boards()
-            new = offer.new_among(offered, fingerprints(store.boards.batches()))
+            new = offer.new_among(offered, store.boards)
             store.boards.append(offer.numbered(new))
     offer.outcome.added = new.height
     offer.outcome.unchanged = offer.rows - new.height - offer.outcome.skipped
@@ -67,6 +68,7 @@ class _Offer:
         self.outcome = Addition()
         self.rows = 0
         self._path, self._skip_bad = path, skip_bad
+        self._name = source_name(path)
         self._unit = ""
         self._packs: list[bytes] = []
         self._places = pl.Series("place", dtype=pl.Int64)
@@ -81,7 +83,7 @@ class _Offer:
             good = rows.filter(pl.col("fault").is_null())
             decks = pl.Series([deck and deck_text(deck) for deck in good["deck"]], dtype=pl.String)
             good = good.select("deal", "id", "board", deck=decks, shape="game")
-            self._packs.append(packed(good))
+            self._packs.append(packed(good.drop("id")))
             yield good
             advance((reached := int(100 * batch.progress)) - percent)
             percent = reached
@@ -90,35 +92,36 @@ class _Offer:
         is_first = offered["id"].is_null() | offered["id"].is_first_distinct()
         if is_first.all():
             return offered
-        repeats = beside_namesakes(offered.filter(~is_first), offered.filter(is_first))
-        clashes = repeats.filter("clashes")
+        firsts = offered.filter(is_first)
+        clashes = _clashing(offered, namesakes(offered.filter(~is_first), firsts))
         earlier = self._places.gather(clashes["held_as"])
         fault = pl.format(f"{self._unit} {{}} has this id too, with another layout", earlier)
         self._reject(clashes.with_columns(fault=fault))
-        return offered.filter(is_first)
+        return firsts
 
-    def new_among(self, offered: pl.DataFrame, held: pl.DataFrame) -> pl.DataFrame:
+    def new_among(self, offered: pl.DataFrame, boards: Boards) -> pl.DataFrame:
         """The boards to add, with their `number` and `id`. One with no id goes by its layout."""
-        offered = beside_namesakes(offered, held)
+        nameless, known = offered.filter(pl.col("id").is_null()), [offered["deal"].clear()]
         fault = pl.lit("the store has this id already, with another layout")
-        self._reject(offered.filter("clashes").with_columns(fault=fault))
-        is_held = pl.col("id").is_null() & pl.col("layout").is_in(held["layout"].implode())
-        new = offered.filter(pl.col("held_as").is_null() & ~is_held).select(
-            "deal", "id", number=pl.int_range(pl.len()) + held.height + 1
+        for held in (fingerprints([rows]) for rows in boards.batches()):
+            same_id = namesakes(offered, held)
+            self._reject(_clashing(offered, same_id).with_columns(fault=fault))
+            known += [same_id["deal"], nameless.join(held, on="layout", how="semi")["deal"]]
+        new = offered.filter(~pl.col("deal").is_in(pl.concat(known).implode())).select(
+            "deal", "id", number=pl.int_range(pl.len()) + boards.count + 1
         )
         numerals = new.filter(pl.col("id").is_null())["number"].cast(pl.String)
-        for taken in numerals.filter(
-            numerals.is_in(held["id"].implode()) | numerals.is_in(new["id"].implode())
-        ).head(1):
+        ids = pl.concat([boards.scan().select("id"), new.lazy().select("id")])
+        for taken in ids.filter(pl.col("id").is_in(numerals.implode())).head(1).collect()["id"]:
             raise InputError(
-                f"a board of {self._path} has no id, and its number {taken} is the id of another "
+                f"a board of {self._name} has no id, and its number {taken} is the id of another "
                 "board: give each board an id"
             )
         return new.with_columns(pl.col("id").fill_null(pl.col("number").cast(pl.String)))
 
     def numbered(self, new: pl.DataFrame) -> Iterator[pl.DataFrame]:
         while self._packs:
-            rows = pl.read_parquet(self._packs.pop(0)).drop("id")
+            rows = pl.read_parquet(self._packs.pop(0))
             rows = new.join(rows, on="deal", maintain_order="left")
             yield rows.with_columns(deal="number")
 
@@ -127,7 +130,11 @@ class _Offer:
         listed = bad.head(LISTED_FAULTS - len(self.outcome.faults))
         for row, board_id, fault in listed.select("deal", "id", "fault").iter_rows():
             name = "" if board_id is None else f" (id {quoted_id(board_id)})"
-            line = f"{self._path}, {self._unit} {self._places[row]}{name}: {fault}"
+            line = f"{self._name}, {self._unit} {self._places[row]}{name}: {fault}"
             if not self._skip_bad:
                 raise InputError(f"{line}; nothing was added, and --skip-bad would add the rest")
             self.outcome.faults.append(line)
+
+
+def _clashing(offered: pl.DataFrame, same_id: pl.DataFrame) -> pl.DataFrame:
+    return offered.join(same_id.filter("clashes"), on="deal", maintain_order="left")

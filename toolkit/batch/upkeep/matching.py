@@ -20,11 +20,8 @@ def fingerprints(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat([rows.select("deal", "id", layout=_LAYOUT) for rows in frames])
 
 
-def beside_namesakes(offered: pl.DataFrame, held: pl.DataFrame) -> pl.DataFrame:
-    """Add `held_as`, the number of the held board with that id, and `clashes` if it differs."""
-    namesakes = held.select("id", held_as="deal", held_layout="layout")
-    return (
-        offered.join(namesakes, on="id", how="left", maintain_order="left")
-        .with_columns(clashes=(pl.col("layout") != pl.col("held_layout")).fill_null(False))
-        .drop("held_layout")
-    )
+def namesakes(offered: pl.DataFrame, held: pl.DataFrame) -> pl.DataFrame:
+    """The offered deals whose id is held: as which deal, and whether their layout `clashes`."""
+    pairs = offered.join(held, on="id", suffix="_held")
+    clashes = pl.col("layout") != pl.col("layout_held")
+    return pairs.select("deal", held_as="deal_held", clashes=clashes).sort("deal")

@@ -16,7 +16,7 @@ from toolkit.batch.schema import Table
 from toolkit.batch.store import Store, StoreError, disk
 from toolkit.batch.store.boards import FOLDER, quoted_id
 from toolkit.batch.store.filing import cut_at, edges_of
-from toolkit.batch.upkeep.matching import beside_namesakes, fingerprints
+from toolkit.batch.upkeep.matching import fingerprints, namesakes
 from toolkit.errors import InputError
 
 
@@ -26,7 +26,7 @@ class _Source:
 
     store: Store
     rows: Store
-    new_boards: pl.DataFrame | None = None
+    new_boards: pl.DataFrame  # each one's `deal` there, and its `number` in the target
 
 
 def merge_stores(
@@ -79,10 +79,8 @@ def _match_boards(target: Store, sources: Sequence[Store], scratch: Path) -> Ite
     """Each store numbers its boards in its own order of arrival, so boards go by their ids."""
     held = fingerprints(target.boards.batches())
     for index, source in enumerate(sources):
-        if not source.boards.count:
-            yield _Source(source, source)
-            continue
-        offered = beside_namesakes(fingerprints(source.boards.batches()), held)
+        offered = fingerprints(source.boards.batches())
+        offered = offered.join(namesakes(offered, held), "deal", "left", maintain_order="left")
         for board_id in offered.filter("clashes")["id"].head(1):
             raise ContradictionError(
                 f"cannot merge {source.path}: its board {quoted_id(board_id)} has another layout "
@@ -112,7 +110,6 @@ def _renumbered(source: Store, numbers: pl.Series, path: Path) -> Store:
 def _add_boards(target: Store, held: int, sources: Sequence[_Source]) -> Counter[str]:
     def new_boards() -> Iterator[pl.DataFrame]:
         for source in sources:
-            assert source.new_boards is not None
             for rows in source.store.boards.batches():
                 new = rows.join(source.new_boards, on="deal", maintain_order="left")
                 yield new.with_columns(deal="number")
