@@ -1,4 +1,8 @@
-"""Set the tier limits of each game and cell count to the thirds of a sample of winnable deals."""
+"""Set the tier limits and percentiles of each game from a sample of its winnable deals.
+
+Every game is sampled with its own cells, and FreeCell and Baker's Game with all others. A variant
+that is in the file already is skipped, so that a run resumes; empty the file for a new model.
+"""
 
 import json
 import sys
@@ -8,42 +12,61 @@ import click
 import numpy as np
 
 from toolkit import Effort, Game, Status
-from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES, MAX_CELLS
-from toolkit.grading import TIER_LIMITS_FILE, measure_deals
+from toolkit.game.games import DEFAULT_GAMES, MAX_CELLS
+from toolkit.grading import measure_deals
+from toolkit.grading.ranks import PERCENTILES_FILE
 from toolkit.grading.signals import LIMITS
 from toolkit.solving import solve_deals
 
 FIRST_DEAL = 200_000_000
-BATCH = 200
-# With few cells, winnable deals are so rare that a smaller sample must do.
-STATES_A_WANTED_DEAL = 60_000
-USUAL_CELLS_FACTOR = 6
+BATCH = 500
+# Where fewer deals than one in so many can be won, a game gets no tiers.
+RAREST = 1000
+TRIAL = 10 * RAREST
+# The two main games at their own cells get a larger sample.
+USUAL_FACTOR = 3
 
 
-def winnable_deals(game: Game, cells: int, wanted: int) -> list[int]:
-    found, states, first = [], 0, FIRST_DEAL
-    while len(found) < wanted and (states < wanted * STATES_A_WANTED_DEAL or not found):
-        rows = solve_deals(range(first, first + BATCH), game, cells, Effort.QUICK, LIMITS)
-        verdicts = zip(rows["deal"], rows["status"], strict=True)
-        found += [deal for deal, status in verdicts if status == Status.SOLVED]
-        states, first = states + sum(rows["states"]), first + BATCH
+def winnable_deals(game: Game, cells: int, wanted: int) -> list[int] | None:
+    found, tried = [], 0
+    while len(found) < wanted:
+        if tried >= TRIAL and len(found) * RAREST < tried:
+            return None
+        deals = range(FIRST_DEAL + tried, FIRST_DEAL + tried + min(BATCH, wanted))
+        statuses = solve_deals(deals, game, cells, Effort.QUICK, LIMITS)["status"]
+        found += [
+            deal for deal, status in zip(deals, statuses, strict=True) if status == Status.SOLVED
+        ]
+        tried += len(deals)
     return found[:wanted]
 
 
+def describe(game: Game, cells: int, wanted: int) -> dict[str, object]:
+    if (deals := winnable_deals(game, cells, wanted)) is None:
+        return {}
+    sample = [signals.difficulty for signals in measure_deals(deals, game, cells)]
+    medium, hard = np.quantile(sample, [1 / 3, 2 / 3]).round(2).tolist()
+    percentiles = np.percentile(sample, range(1, 100)).round(1).tolist()
+    return {"deals": wanted, "medium": medium, "hard": hard, "percentiles": percentiles}
+
+
 @click.command(help=__doc__)
-@click.option("--deals", default=500, show_default=True, help="Six times as many at four cells.")
-@click.option("--cells", type=click.IntRange(0, MAX_CELLS), multiple=True, help="Only these.")
-@click.option("--out", type=click.Path(path_type=Path), default=TIER_LIMITS_FILE)
-def main(deals: int, cells: tuple[int, ...], out: Path) -> None:
-    limits = json.loads(TIER_LIMITS_FILE.read_bytes())
-    for game in DEFAULT_GAMES:
-        for count in cells or range(MAX_CELLS + 1):
-            wanted = deals * (USUAL_CELLS_FACTOR if count == DEFAULT_CELLS else 1)
-            sample = measure_deals(winnable_deals(game, count, wanted), game, count)
-            thirds = np.quantile([signals.difficulty for signals in sample], [1 / 3, 2 / 3])
-            limits[game][str(count)] = thirds.round(2).tolist()
-            print(f"{game}, {count} cells: {thirds.round(2)} from {len(sample)}", file=sys.stderr)
-    out.write_text(json.dumps(limits, indent=1) + "\n")
+@click.option("--deals", default=1500, show_default=True, help="Winnable deals in each sample.")
+@click.option("--game", "games", type=click.Choice([*map(str, Game)]), multiple=True)
+@click.option("--cells", "counts", type=click.IntRange(0, MAX_CELLS), multiple=True)
+@click.option("--out", type=click.Path(path_type=Path), default=PERCENTILES_FILE)
+def main(deals: int, games: tuple[str, ...], counts: tuple[int, ...], out: Path) -> None:
+    samples = json.loads(out.read_bytes()) if out.exists() else {}
+    for game in map(Game, games or Game):
+        own, is_main = game.rules.cells, game in DEFAULT_GAMES
+        for cells in counts or (range(MAX_CELLS + 1) if is_main else [own]):
+            if (name := f"{game} {cells}") in samples:
+                continue
+            wanted = deals * (USUAL_FACTOR if is_main and cells == own else 1)
+            samples[name] = describe(game, cells, wanted)
+            lines = (f" {json.dumps(key)}: {json.dumps(samples[key])}" for key in sorted(samples))
+            out.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+            print(name, *list(samples[name].items())[:3] or ["is too rarely won"], file=sys.stderr)
 
 
 if __name__ == "__main__":

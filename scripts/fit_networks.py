@@ -24,10 +24,14 @@ from toolkit.engine.position.layouts import deal_layouts
 from toolkit.engine.scores.network import WEIGHTS_FOLDER, new_network
 from toolkit.engine.searches.beam import MAX_COST, Beam, find_short_win
 from toolkit.engine.searches.fewest_turns import find_few_turns
+from toolkit.engine.searches.tree import ROOT
 from toolkit.engine.workspace import Workspace
 
 FIRST_DEAL = 100_000_000
 WIDTH, ALIKE = 24, 2
+# A player's idle moves let a narrow beam wander. Learning from such wins makes it wander more, until
+# the network collapses, so par learns slowly, and only from wins this near to the bound.
+PAR_RATE, PAR_MOST_OVER_BOUND = 4e-4, 30
 RATE = 8e-4
 REMEMBERED, REPLAYS = 4000, 1
 DEALS_BETWEEN_UPDATES = 8
@@ -37,6 +41,7 @@ class Course(NamedTuple):
     deals: int
     variants: list[tuple[Game, int]]  # deals take these games and cells in turn
     after: str | None = None  # the network whose weights it starts from
+    rate: float = RATE
 
 
 def _each(game: Game, *cells: int) -> list[tuple[Game, int]]:
@@ -50,12 +55,14 @@ COURSES = {
     "suit-distance": Course(90_000, _each(Game.BAKERS, 4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
     "colour-guide": Course(30_000, _each(Game.FREECELL, 4, 2, 3, 1, 4, 2, 3, 4, 2, 3, 1, 5)),
     "suit-guide": Course(40_000, _each(Game.BAKERS, 4, 3, 4, 2, 4, 3, 4, 4, 3, 5, 4, 7)),
-    "colour-par": Course(50_000, _each(Game.FREECELL, 4, 4, 4, 3, 4, 4, 4, 2, 4, 4, 4, 6)),
-    "suit-par": Course(20_000, _each(Game.BAKERS, 4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
+    "colour-par": Course(12_000, _each(Game.FREECELL, 4, 4, 4, 3, 4, 4, 4, 5), rate=PAR_RATE),
+    "suit-par": Course(10_000, _each(Game.BAKERS, 4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
     **{
-        f"{building}-kings-{purpose}": Course(deals, variants, f"{building}-{purpose}")
+        f"{building}-kings-{purpose}": Course(
+            deals, variants, f"{building}-{purpose}", PAR_RATE if purpose == "par" else RATE
+        )
         for building, variants in {"colour": _COLOUR_KINGS, "suit": _SUIT_KINGS}.items()
-        for purpose, deals in {"guide": 12_000, "distance": 5000, "par": 5000}.items()
+        for purpose, deals in {"guide": 8000, "distance": 4000, "par": 4000}.items()
     },
 }
 
@@ -66,7 +73,7 @@ def fit(course: Course, purpose: str, weights: Array) -> Array:
     digs, stuck = np.zeros(1, DIGS), np.zeros(1, STUCK_RUNS)
     space.tree.puzzle["unparks"] = is_guide
     lessons, random = deque(maxlen=REMEMBERED), np.random.default_rng(0)
-    for done in tqdm(range(course.deals), mininterval=10):
+    for done in tqdm(range(course.deals), disable=None):
         if done % DEALS_BETWEEN_UPDATES == 0:
             network = new_network(quantised(learner.weights, is_guide))
         game, cells = course.variants[done % len(course.variants)]
@@ -79,10 +86,13 @@ def fit(course: Course, purpose: str, weights: Array) -> Array:
             starting_bound(digs, space.tree.puzzle)
             beam = Beam(WIDTH, ALIKE, not game.rules.builds_in_suit, is_guide)
             goal = space.run(find_short_win, network, digs, beam, MAX_COST)
-        if goal <= 0:
+        nodes = space.tree.nodes
+        if goal <= 0 or (
+            is_par and nodes[goal]["cost"] > nodes[ROOT]["bound"] + PAR_MOST_OVER_BOUND
+        ):
             continue
         lessons.append((layout, cells, read_lesson(space.tree, digs, goal, is_par)))
-        rate = RATE * min(1, 1.5 * (1 - done / course.deals))
+        rate = course.rate * min(1, 1.5 * (1 - done / course.deals))
         for index in [-1, *random.integers(len(lessons), size=REPLAYS)]:
             layout, cells, lesson = lessons[index]
             space.start(layout, cells)

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from toolkit.arguments import deal_layout as layout
+from toolkit.arguments import sample_deals
 from toolkit.errors import DealsError, InputError
 from toolkit.game.games import Game
 from toolkit.game.position import Position
@@ -11,8 +12,9 @@ from toolkit.results import Effort, Grade, Limits, Par, Result, Status, Tier
 from toolkit.version import __version__
 
 if TYPE_CHECKING:
-    from toolkit.batch.jobs import grade_range, solve_range
+    from toolkit.batch.jobs import grade_range, par_range, solve_range
     from toolkit.batch.store import Store
+    from toolkit.batch.upkeep.adding import Addition, add_boards
     from toolkit.daily import daily_deal
     from toolkit.formats.boards import parse_board, read_board
     from toolkit.formats.readings import verify_solution
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from toolkit.solving import solve
 
 __all__ = [
+    "Addition",
     "DealsError",
     "Effort",
     "Game",
@@ -36,14 +39,17 @@ __all__ = [
     "Store",
     "Tier",
     "__version__",
+    "add_boards",
     "daily_deal",
     "grade",
     "grade_range",
     "hint",
     "layout",
     "par",
+    "par_range",
     "parse_board",
     "read_board",
+    "sample_deals",
     "solve",
     "solve_range",
     "verify_solution",
@@ -52,7 +58,10 @@ __all__ = [
 # Imported on first use, since every command imports this package and polars is slow to load.
 _MODULES = {
     "grade_range": "batch.jobs",
+    "par_range": "batch.jobs",
     "solve_range": "batch.jobs",
+    "add_boards": "batch.upkeep.adding",
+    "Addition": "batch.upkeep.adding",
     "Store": "batch.store",
     "daily_deal": "daily",
     "parse_board": "formats.boards",

@@ -4,6 +4,7 @@ Each reader takes every value that has one meaning, and raises an InputError tha
 argument for the rest.
 """
 
+import datetime
 import logging
 import os
 import re
@@ -72,6 +73,16 @@ def read_deal(value: object, name: str = "deal") -> int:
         if isinstance(value, str):
             return parse_deal(value)
         return check_deal(read_whole_number(value, name))
+
+
+def read_date(value: object, name: str = "date") -> datetime.date:
+    """A date, the date of a moment, or text as in 2030-01-31."""
+    if not isinstance(value, str):
+        return datetime.date.fromordinal(read_instance(value, datetime.date, name).toordinal())
+    try:
+        return datetime.datetime.strptime(value.strip(), "%Y-%m-%d").date()
+    except ValueError:
+        raise InputError(f"{name}: {quoted(value)} is not a date: write it as YYYY-MM-DD") from None
 
 
 def read_game(value: object, name: str = "game") -> Game:

@@ -2,12 +2,14 @@
 
 import datetime
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from toolkit import grading
+from toolkit import grading, solving
+from toolkit.arguments import read_cells, read_date, read_game
 from toolkit.errors import DealsError, InputError
-from toolkit.game.games import DEFAULT_CELLS, Game
-from toolkit.results import Grade, Tier
+from toolkit.game.games import Game
+from toolkit.results import DEFAULT_LIMITS, Effort, Grade, Limits, Tier
+from toolkit.wording import counted
 
 # Most FreeCell programs open the deals up to a million, and many go no further.
 PORTABLE_DEALS = 1_000_000
@@ -20,7 +22,9 @@ _CANDIDATES_A_DAY = PORTABLE_DEALS // CYCLE_DAYS
 _DEAL_STRIDE = 618_033
 _CYCLE_STRIDE = 97
 
+_DAILY_MILLIONS = 100
 _RANDOM_TRIES = 50_000
+_QUICK_LOOK = Limits(max_states=5000)
 
 
 def today() -> datetime.date:
@@ -35,13 +39,16 @@ def calendar_dates(first: datetime.date, days: int) -> Iterator[datetime.date]:
 
 
 def daily_deal(date: datetime.date, game: Game = Game.FREECELL) -> int:
-    """The day's deal: winnable and Medium with four cells, and set by the date and game alone."""
-    return daily_grade(date, game).deal
+    """The day's deal: winnable and Medium with the game's own cells, and set by the date alone."""
+    return daily_grade(read_date(date), read_game(game))[0]
 
 
-def daily_grade(date: datetime.date, game: Game = Game.FREECELL) -> Grade:
-    """The grade of the day's deal."""
-    return _first_in_tier(daily_candidates(date), Tier.MEDIUM, game, DEFAULT_CELLS)
+def daily_grade(date: datetime.date, game: Game = Game.FREECELL) -> tuple[int, Grade]:
+    """The day's deal and its grade."""
+    # A game that is seldom won may need the day's candidates among the later millions too.
+    millions = range(0, _DAILY_MILLIONS * PORTABLE_DEALS, PORTABLE_DEALS)
+    candidates = (million + deal for million in millions for deal in daily_candidates(date))
+    return _first_in_tier(candidates, Tier.MEDIUM, game, game.rules.cells)
 
 
 def daily_candidates(date: datetime.date) -> list[int]:
@@ -54,15 +61,34 @@ def daily_candidates(date: datetime.date) -> list[int]:
     return [(turn * CYCLE_DAYS + day) * _DEAL_STRIDE % PORTABLE_DEALS + 1 for turn in turns]
 
 
-def random_deal(tier: Tier, game: Game = Game.FREECELL, cells: int = DEFAULT_CELLS) -> int:
-    """A random winnable deal of a tier."""
+def random_deal(tier: Tier | None, game: Game = Game.FREECELL, cells: int | None = None) -> int:
+    """A random winnable deal, of a tier if one is given."""
+    cells = read_cells(cells, game)
     candidates = (random.randint(1, PORTABLE_DEALS) for _ in range(_RANDOM_TRIES))
-    return _first_in_tier(candidates, tier, game, cells).deal
+    if tier is not None:
+        return _first_in_tier(candidates, tier, game, cells)[0]
+    if deal := next(_winnable(candidates, game, cells, _QUICK_LOOK), None):
+        return deal
+    raise DealsError(f"found no winnable deal of {_variant(game, cells)}: try more cells")
 
 
-def _first_in_tier(candidates: Iterable[int], tier: Tier, game: Game, cells: int) -> Grade:
+def _first_in_tier(
+    candidates: Iterator[int], tier: Tier, game: Game, cells: int
+) -> tuple[int, Grade]:
+    if grading.tier_limits(game, cells) is None:
+        raise InputError(f"{_variant(game, cells)} has no tiers, so it has no {tier} deal")
+    for deal in _winnable(candidates, game, cells, DEFAULT_LIMITS):
+        [signals] = grading.measure_deals([deal], game, cells)
+        if (grade := grading.grade_of(signals, game, cells, deal)).tier == tier:
+            return deal, grade
+    raise DealsError(f"found no {tier} deal of {_variant(game, cells)}: try more cells")
+
+
+def _winnable(candidates: Iterator[int], game: Game, cells: int, limits: Limits) -> Iterator[int]:
     for deal in candidates:
-        grade = grading.grade(deal, game, cells=cells)
-        if grade is not None and grade.tier == tier:
-            return grade
-    raise DealsError(f"found no {tier} deal of {game.label} with --cells {cells}: try more cells")
+        if solving.solve(deal, game, cells=cells, effort=Effort.QUICK, limits=limits).moves:
+            yield deal
+
+
+def _variant(game: Game, cells: int) -> str:
+    return f"{game.label} with {counted(cells, 'cell')}"

@@ -1,7 +1,5 @@
 """A game in progress, with auto-home and undo."""
 
-import random
-
 from toolkit.errors import DealsError
 from toolkit.formats.readings import follow
 from toolkit.game.games import Game
@@ -10,24 +8,6 @@ from toolkit.game.position import Position
 from toolkit.game.rules import GameState
 from toolkit.game.solutions import write_moves
 from toolkit.game.turns import Turn, take_turn
-from toolkit.results import Effort, Limits
-from toolkit.wording import counted
-
-_RANDOM_TRIES = 2000
-_QUICK_LOOK = Limits(max_states=5000)
-
-
-def random_winnable_deal(game: Game, cells: int) -> int:
-    """For a game that has no tiers to choose by."""
-    from toolkit.daily import PORTABLE_DEALS
-    from toolkit.solving import solve
-
-    for deal in random.sample(range(1, PORTABLE_DEALS + 1), _RANDOM_TRIES):
-        if solve(deal, game, cells=cells, effort=Effort.QUICK, limits=_QUICK_LOOK).solution:
-            return deal
-    raise DealsError(
-        f"found no winnable deal of {game.label} with {counted(cells, 'cell')}: try more cells"
-    )
 
 
 class Play:

@@ -7,11 +7,11 @@ import pytest
 
 from tests.engine.naive import LOST, TOO_BIG, UNLIMITED, fewest_moves, small_position
 from toolkit import Effort, Game, Status, layout, solve
-from toolkit.engine.position.board import set_up
 from toolkit.engine.bounds.digs import DIGS, starting_bound
-from toolkit.engine.searches.dead_ends import DEAD_ENDS
+from toolkit.engine.position.board import set_up
 from toolkit.engine.position.layouts import pack_position
 from toolkit.engine.scores.network import new_network, stored_weights
+from toolkit.engine.searches.dead_ends import DEAD_ENDS
 from toolkit.engine.searches.fewest_moves import find_cheapest_win
 from toolkit.engine.searches.tree import EXHAUSTED, GAVE_UP, new_tree
 from toolkit.engine.searches.verdict import Style, find_any_win

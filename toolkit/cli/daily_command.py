@@ -7,24 +7,17 @@ from typing import Any
 
 import click
 
+from toolkit.arguments import read_date
 from toolkit.cli import options
-from toolkit.errors import InputError
 from toolkit.game.games import Game
 from toolkit.results import Grade
-
-
-def _parse_date(text: str) -> datetime.date:
-    try:
-        return datetime.datetime.strptime(text.strip(), "%Y-%m-%d").date()
-    except ValueError:
-        raise InputError(f"{text!r} is not a date: write it as YYYY-MM-DD") from None
 
 
 @click.command()
 @options.game_option
 @click.option(
     "--date",
-    type=click.types.FuncParamType(_parse_date),
+    type=click.types.FuncParamType(lambda text: read_date(text, "--date")),
     metavar="YYYY-MM-DD",
     help="[default: today in UTC]",
 )
@@ -57,7 +50,7 @@ def daily(game: Game, date: datetime.date | None, days: int | None, output_forma
     dates: Iterable[datetime.date] = calendar_dates(date or today(), days or 1)
     if output_format != "text":  # text shows its own progress, line by line
         dates = tqdm(dates, total=days, unit=" days", delay=2, leave=False, disable=None)
-    records = (_record(day, daily_grade(day, game)) for day in dates)
+    records = (_record(day, daily_grade(day, game)[1]) for day in dates)
     if output_format == "json":
         click.echo(json.dumps(list(records) if days else next(records), indent=2))
     elif output_format == "csv":

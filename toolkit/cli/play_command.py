@@ -19,7 +19,7 @@ from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, IllegalMoveError
 from toolkit.game.turns import Turn
 from toolkit.hints import hint_after
 from toolkit.hints.reasons import no_move_left
-from toolkit.playing import Play, random_winnable_deal
+from toolkit.playing import Play
 from toolkit.results import Effort, Limits, Tier
 from toolkit.wording import counted, quoted
 
@@ -79,7 +79,7 @@ def _choose_start(start: Start, game: Game, tier: Tier | None, daily: bool, afte
         return replace(start, deal=random_deal(tier or Tier.MEDIUM, game, cells))
     if tier:
         raise InputError(f"{game.label} with {counted(cells, 'cell')} has no tiers: drop --tier")
-    return replace(start, deal=random_winnable_deal(game, cells))
+    return replace(start, deal=random_deal(None, game, cells))
 
 
 def _lines(state: Play) -> Iterator[str]:

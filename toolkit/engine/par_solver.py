@@ -7,7 +7,7 @@ import numpy as np
 from toolkit.engine.bounds.stuck_runs import STUCK_RUNS, lay_out_stuck_runs
 from toolkit.engine.position.moves import EMPTY_COLUMN, TO_HOME, card_of, target_of
 from toolkit.engine.position.player_moves import TO_CELL
-from toolkit.engine.scores.network import network_name, new_network, stored_weights
+from toolkit.engine.scores.network import new_network, stored_weights
 from toolkit.engine.searches.fewest_turns import find_few_turns, find_fewest_turns
 from toolkit.engine.searches.tree import GAVE_UP, ROOT, Tree
 from toolkit.engine.workspace import Workspace
@@ -54,7 +54,7 @@ def improve_par(
     turns than `to_beat`; and a number of turns that no win is below.
     """
     network, stuck = (
-        new_network(stored_weights(network_name(rules, "par"))),
+        new_network(stored_weights(rules, "par")),
         np.zeros(1, STUCK_RUNS),
     )
     lay_out_stuck_runs(stuck, space.tree.puzzle)

@@ -10,7 +10,7 @@ from toolkit.engine.bounds.digs import DIGS, starting_bound
 from toolkit.engine.jit import Boxed
 from toolkit.engine.position.layouts import LAYOUT
 from toolkit.engine.referee import INVALID, count_player_moves
-from toolkit.engine.scores.network import network_name, new_network, stored_weights
+from toolkit.engine.scores.network import new_network, stored_weights
 from toolkit.engine.searches.beam import Beam, find_short_win
 from toolkit.engine.searches.dead_ends import DEAD_ENDS, FIRST_FLOOD
 from toolkit.engine.searches.fewest_moves import find_cheapest_win
@@ -24,6 +24,7 @@ from toolkit.results import Effort, Status
 
 HASTY = Style(hasty=True)
 HASTY_STATES = 100
+SMALL_FLOODS = 3
 
 
 # Each beam runs if the best win so far is at least so many moves above the lower bound.
@@ -83,8 +84,8 @@ class Solver:
         # has the two bases that floods merge.
         self._haste_pays = not self._by_suit
         self._complete = Style(first_flood=0 if self._by_suit else FIRST_FLOOD)
-        self._guide = new_network(stored_weights(network_name(rules, "guide")))
-        self._distance = new_network(stored_weights(network_name(rules, "distance")))
+        self._guide = new_network(stored_weights(rules, "guide"))
+        self._distance = new_network(stored_weights(rules, "distance"))
         self._dead_ends = np.zeros(1, DEAD_ENDS)
         self._digs = np.zeros(1, DIGS)
         self._transcript = np.empty(1, TRANSCRIPT)
@@ -94,13 +95,9 @@ class Solver:
     def solve(self, layout: Boxed, cells: int, effort: Effort) -> Outcome:
         space = self.space
         homeward, blockers = space.start(layout, cells, HASTY_STATES)
-        goal = self._any_win(HASTY) if self._haste_pays else GAVE_UP
-        space.lift_allowance()
+        goal = self._first_win(self._complete)
         if goal < 0:
-            goal = self._any_win(self._complete)
-        if goal < 0:
-            status = Status.UNSOLVABLE if goal == EXHAUSTED else Status.UNKNOWN
-            return Outcome(status, states=space.states, at_limit=goal == GAVE_UP)
+            return Outcome(_status_of(goal), states=space.states, at_limit=goal == GAVE_UP)
         win, bound = self._replayed(layout, cells, goal), homeward + blockers
         if effort == Effort.QUICK:
             return Outcome(Status.SOLVED, *win, bound, win.moves == bound, space.states)
@@ -108,18 +105,22 @@ class Solver:
         at_limit = space.was_stopped and win.moves > bound
         return Outcome(Status.SOLVED, *win, bound, win.moves == bound, space.states, at_limit)
 
-    def play(
-        self, layout: Boxed, cells: int, noise: int, lookahead: int, patience: int, seeds: range
-    ) -> list[tuple[bool, int]]:
-        """For each seed, whether a simulated player wins in `patience` states, and those used."""
-        style, games = Style(self._haste_pays, noise, lookahead), []
-        for seed in seeds:
-            self.space.start(layout, cells, patience)
-            games.append((self._any_win(style, seed) >= 0, self.space.states))
-        return games
+    def verdict(self, layout: Boxed, cells: int) -> Status:
+        """For layouts that are often lost, and often won only narrowly, as with the fewest cells.
 
-    def _any_win(self, style: Style, seed: int = 0) -> int:
-        return self.space.run(find_any_win, self._guide, self._dead_ends, style, seed)
+        Smaller floods waste less on the narrow wins.
+        """
+        self.space.start(layout, cells, HASTY_STATES)
+        goal = self._first_win(self._complete._replace(flood_budget=SMALL_FLOODS))
+        if goal >= 0:
+            self._replayed(layout, cells, goal)
+        return _status_of(goal)
+
+    def _first_win(self, complete: Style) -> int:
+        arguments = find_any_win, self._guide, self._dead_ends
+        goal = self.space.run(*arguments, HASTY) if self._haste_pays else GAVE_UP
+        self.space.lift_allowance()
+        return goal if goal >= 0 else self.space.run(*arguments, complete)
 
     def _improved(
         self, layout: Boxed, cells: int, win: _Win, homeward: int, effort: Effort
@@ -148,3 +149,9 @@ class Solver:
         if player_moves == INVALID:
             raise DealsError("a solution failed its replay: this is a fault in the solver")
         return _Win(text.tobytes()[:-1].decode(), moves, player_moves)
+
+
+def _status_of(goal: int) -> Status:
+    return (
+        Status.SOLVED if goal >= 0 else Status.UNSOLVABLE if goal == EXHAUSTED else Status.UNKNOWN
+    )

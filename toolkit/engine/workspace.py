@@ -65,5 +65,9 @@ class Workspace:
         return bool(self._was_stopped[0])
 
     @property
+    def is_abandoned(self) -> bool:
+        return self._max_states == 0
+
+    @property
     def least_priority(self) -> int:
         return int(self.tree.counters["first"][0])

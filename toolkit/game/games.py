@@ -9,8 +9,6 @@ from toolkit.errors import InputError
 from toolkit.game.cards import DECK_SIZE
 from toolkit.wording import counted, listed, quoted
 
-COLUMNS = 8
-DEFAULT_CELLS = 4
 MAX_COLUMNS = 10
 MAX_CELLS = 8
 

@@ -1,96 +1,134 @@
-"""What is measured on a winnable deal, and how that becomes a difficulty."""
+"""What is measured on a winnable deal, and how that becomes a difficulty.
+
+The solver contributes only the fewest cells that win, which is a fact about the deal.
+"""
 
 import math
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
-from toolkit.results import Effort, Limits, Status
+from toolkit.game.games import Rules
+from toolkit.grading.ladder import (
+    APPROACH,
+    CASUAL,
+    CASUAL_GAMES,
+    FRUGAL,
+    FRUGAL_GAMES,
+    LADDER,
+    STRIDES,
+    Player,
+)
+from toolkit.results import Limits, Status
 
 if TYPE_CHECKING:
     from toolkit.engine.jit import Boxed
+    from toolkit.engine.players.sitting import Sitting
     from toolkit.engine.solver import Solver
 
 # For each proof that some number of cells is too few.
 LIMITS = Limits(max_states=3_000_000, max_memory=600)
 
-
-class Player(NamedTuple):
-    """A simulated player. Noise is in sixteenths of a step, and patience in positions."""
-
-    games: int
-    noise: int
-    lookahead: int  # 0 for a player who may undo any move
-    patience: int
-    cells_spared: int = 0
-
-
-CASUAL = Player(games=40, noise=48, lookahead=1, patience=200)
-FRUGAL = Player(games=20, noise=32, lookahead=4, patience=200, cells_spared=1)
-PERSISTENT = Player(games=10, noise=128, lookahead=0, patience=400)
+_GAMES_A_SEED = CASUAL_GAMES + len(STRIDES) + FRUGAL_GAMES
+_AMPLE_SPARE_CELLS = 3
+_TIDY_LOOKS = 10
+_QUICK_TRIES = 12
+# A staircase that roams over more rungs has found the middle less surely. This factor makes the
+# errors, those of the effort included, the ones that other seeds show.
+_ERROR_A_ROAMED_RUNG = 1.2
 
 
 class Terms(NamedTuple):
-    """Each rises with difficulty."""
+    """Each rises with difficulty, from 0."""
 
-    cells_needed: float  # less those on offer
-    casual_losses: float  # these two are log odds
+    rung: float  # at which the deal is won half the time
+    effort: (
+        float  # how often a quick win's tries must be doubled to give those of the ladder's wins
+    )
+    tightness: float  # how far the cells to spare fall short of ample
+    casual_losses: float  # these two are shares of the games
     frugal_losses: float
-    persistent_effort: float  # the mean of log2 of the positions tried
+    tangle: float  # how many steps further from a win than a tidy layout the start looks
 
 
-# From `scripts/fit_difficulty.py`.
-WEIGHTS = Terms(1.41, 0.47, 0.41, 0.45)
-# These put the usual deals of both games well inside 0 to 100. They change no deal's rank.
-CENTRE, SPREAD = 2.5, 3.0
+# A point of difficulty is one rung. `scripts/fit_difficulty.py` shows what each term adds.
+WEIGHTS = Terms(1, 4, 7, 4, 5, 0.6)
 
 
 class Signals(NamedTuple):
     min_cells: int | None
-    win_rate: float
     terms: Terms
+    rung_error: float
+
+    @property
+    def win_rate(self) -> float:
+        return 1 - self.terms.casual_losses
+
+    @property
+    def rating(self) -> float:
+        return sum(weight * term for weight, term in zip(WEIGHTS, self.terms, strict=True))
 
     @property
     def difficulty(self) -> float:
-        total = sum(weight * term for weight, term in zip(WEIGHTS, self.terms, strict=True))
-        return round(100 / (1 + math.exp((CENTRE - total) / SPREAD)), 2)
+        return round(min(self.rating, 100), 2)
+
+    @property
+    def difficulty_error(self) -> float:
+        error = math.hypot(
+            self.rung_error,
+            WEIGHTS.casual_losses * _error_of_share(self.terms.casual_losses, CASUAL_GAMES),
+            WEIGHTS.frugal_losses * _error_of_share(self.terms.frugal_losses, FRUGAL_GAMES),
+        )
+        return round(error, 2)
 
 
-def measure(solver: "Solver", layout: "Boxed", cells: int, seed: int = 0) -> Signals:
+def measure(
+    solver: "Solver", sitting: "Sitting", rules: Rules, layout: "Boxed", cells: int, seed: int = 0
+) -> Signals:
     """Grades use the seed 0. Others only serve to show how little it matters."""
-    enough, proved = _fewest_cells(solver, layout, cells)
-    casual, frugal, persistent = (
-        _games(solver, layout, cells, player, seed) for player in (CASUAL, FRUGAL, PERSISTENT)
-    )
-    # A lost game is also charged what the solver needs, so that very hard deals still differ.
-    all_won = all(won for won, _ in persistent)
-    surcharge = 0 if all_won else solver.solve(layout, cells, Effort.QUICK).states
-    effort = fmean(
-        math.log2(1 + n if won else PERSISTENT.patience + surcharge) for won, n in persistent
-    )
-    terms = Terms(enough - cells, _log_odds_of_loss(casual), _log_odds_of_loss(frugal), effort)
-    return Signals(enough if proved else None, fmean(won for won, _ in casual), terms)
-
-
-def _fewest_cells(solver: "Solver", layout: "Boxed", cells: int) -> tuple[int, bool]:
-    """The fewest cells found to win, and whether one fewer was proved to lose."""
     from toolkit.engine.position.layouts import with_cells_closed_up
 
-    layout, least = with_cells_closed_up(layout)
-    for fewer in reversed(range(least, cells)):  # downwards, so that only one loss needs a proof
-        status = solver.solve(layout, fewer, Effort.QUICK).status
-        if status != Status.SOLVED:
-            return fewer + 1, status == Status.UNSOLVABLE
-    return least, True
+    layout, parked = with_cells_closed_up(layout)
+    enough, is_proved = _fewest_cells(solver, rules, layout, range(parked, cells + 1))
+    tightness = max(_AMPLE_SPARE_CELLS - (cells - enough), 0)
+
+    looks = sitting.deal(layout, cells, seed * _GAMES_A_SEED)
+    casual = _losses(sitting, CASUAL, CASUAL_GAMES)
+    likely_rung = round(5 + 8 * casual + 2 * tightness)
+    staircase = sitting.climb(LADDER, likely_rung, STRIDES)
+    rungs = staircase.rungs[len(APPROACH) :]
+    wins = [tries for tries in staircase.tries if tries is not None] or [LADDER[-1].patience]
+    effort = fmean(math.log2(max(tries / _QUICK_TRIES, 1)) for tries in wins)
+    frugal = 1.0
+    if enough < cells:
+        sitting.deal(layout, cells - 1, (seed + 1) * _GAMES_A_SEED - FRUGAL_GAMES)
+        frugal = _losses(sitting, FRUGAL, FRUGAL_GAMES)
+    terms = Terms(fmean(rungs), effort, tightness, casual, frugal, max(looks - _TIDY_LOOKS, 0))
+    roamed = math.sqrt(fmean((rung - terms.rung) ** 2 for rung in rungs))
+    return Signals(enough if is_proved else None, terms, _ERROR_A_ROAMED_RUNG * roamed)
 
 
-def _games(
-    solver: "Solver", layout: "Boxed", cells: int, player: Player, seed: int
-) -> list[tuple[bool, int]]:
-    seeds = range(seed * player.games, (seed + 1) * player.games)
-    cells = max(cells - player.cells_spared, 0)
-    return solver.play(layout, cells, player.noise, player.lookahead, player.patience, seeds)
+def _fewest_cells(
+    solver: "Solver", rules: Rules, layout: "Boxed", counts: range
+) -> tuple[int, bool]:
+    """The fewest cells found to win, and whether one fewer was proved to lose.
+
+    The last of `counts` wins. Starting from the likeliest answer only saves searches.
+    """
+    likeliest = (3 if rules.builds_in_suit else 2) + Rules().columns - rules.columns
+    too_few, enough, is_proved = counts[0] - 1, counts[-1], True
+    while enough - too_few > 1:
+        cells = min(max(likeliest, too_few + 1), enough - 1)
+        status = solver.verdict(layout, cells)
+        if status == Status.SOLVED:
+            enough = cells
+        else:
+            too_few, is_proved = cells, status == Status.UNSOLVABLE
+    return enough, is_proved
 
 
-def _log_odds_of_loss(games: list[tuple[bool, int]]) -> float:
-    wins = sum(won for won, _ in games)
-    return math.log((len(games) - wins + 1) / (wins + 1))
+def _losses(sitting: "Sitting", player: Player, games: int) -> float:
+    return sitting.climb([player], 0, [0] * games).tries.count(None) / games
+
+
+def _error_of_share(share: float, games: int) -> float:
+    return math.sqrt(share * (1 - share) / (games - 1))

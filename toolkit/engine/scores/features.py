@@ -1,4 +1,8 @@
-"""What the networks see of a position. Each feature selects a row of weights."""
+"""What the networks see of a position. Each feature selects a row of weights.
+
+The simulated players' frozen weights use these too. So a feature here keeps its rows and its
+meaning, and new ones go after them, as those of `outlets` do.
+"""
 
 from collections.abc import Callable
 from itertools import accumulate

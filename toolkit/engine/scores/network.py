@@ -56,15 +56,14 @@ NETWORK = record_type(
 )
 
 
-def network_name(rules: Rules, purpose: str) -> str:
+def kind_of(rules: Rules) -> str:
     """Games that build alike, and fill empty columns alike, share their networks."""
-    building = "suit" if rules.builds_in_suit else "colour"
-    return f"{building}-kings-{purpose}" if rules.kings_only else f"{building}-{purpose}"
+    return ("suit" if rules.builds_in_suit else "colour") + "-kings" * rules.kings_only
 
 
 @cache
-def stored_weights(name: str) -> Array:
-    return np.asarray(np.load(WEIGHTS_FOLDER / f"{name}.npy"))
+def stored_weights(rules: Rules, purpose: str) -> Array:
+    return np.asarray(np.load(WEIGHTS_FOLDER / f"{kind_of(rules)}-{purpose}.npy"))
 
 
 def new_network(weights: Array) -> Boxed:

@@ -44,7 +44,6 @@ ODD_CARDS = CLUBS * 0b1010
 CAPACITY = 1 << 20
 # Most searches end before this many expansions, and need no flood.
 FIRST_FLOOD = 1000
-FLOOD_BUDGET = 8  # times the expansions so far, with those of earlier floods
 PRIORITIES = 3 * DECK + 1
 # Each card has four places to go, and either twin may be the last of a column.
 MOST_CHILDREN = 4 * (2 * MAX_COLUMNS + MAX_CELLS)
@@ -90,7 +89,7 @@ def forget_dead_ends(table: Record) -> None:
 
 
 @kernel
-def is_dead_end(table: Record, tree: Tree, key: Key) -> bool:
+def is_dead_end(table: Record, tree: Tree, key: Key, budget: int) -> bool:
     """True only for a lost position. A flood that fails puts the next off, to limit the waste."""
     family = _family_of(key, 0)
     known = find(table, _key_of(family))[0]
@@ -98,7 +97,7 @@ def is_dead_end(table: Record, tree: Tree, key: Key) -> bool:
         return True
     if tree.counters.expanded < table.next_flood:
         return False
-    if _flood(table, tree, key, FLOOD_BUDGET * max(tree.counters.expanded, FIRST_FLOOD)):
+    if _flood(table, tree, key, budget * max(tree.counters.expanded, FIRST_FLOOD)):
         return True
     table.next_flood = tree.counters.expanded * 3 // 2
     return False

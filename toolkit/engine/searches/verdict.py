@@ -1,4 +1,4 @@
-"""A best-first search for any win: complete for verdicts, or handicapped as a simulated player."""
+"""A best-first search for any win."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,6 @@ from toolkit.engine.searches.tree import (
     add,
     at_limit,
     dequeue,
-    drop_queue,
     enqueue,
     expand,
     find,
@@ -41,16 +40,15 @@ CROWD_PENALTY = SCORE_UNIT
 
 
 class Style(NamedTuple):
-    """How a search is run. Only one that is not hasty and has no lookahead is complete."""
+    """How a search is run. Only one that is not hasty is complete."""
 
     hasty: bool = False
-    noise: int = 0  # each score is raised by up to this much
-    lookahead: int = 0  # after so many expansions, move to the best position and never go back
     first_flood: int = 0  # after so many, skip dead ends; not where columns build in suit
+    flood_budget: int = 8  # times the expansions so far, with those of earlier floods
 
 
 @entry
-def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style, seed: int) -> int:
+def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style) -> int:
     """The node of a win; GAVE_UP; or EXHAUSTED, by which a complete search proves a loss."""
     tree, guide, dead_ends = opened(boxed), guides[0], tables[0]
     if not resumes(tree):
@@ -60,33 +58,25 @@ def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style, seed: 
         prepare(guide, tree.puzzle)
         if style.first_flood:
             forget_dead_ends(dead_ends)
-    looked = 0
     while not pauses(tree):
         parent = _next_turn(tree)
         if parent == NO_NODE:
             return EXHAUSTED
         is_long = tree.counters.expanded >= style.first_flood > 0
-        if is_long and is_dead_end(dead_ends, tree, key_at(tree, parent)):
+        if is_long and is_dead_end(dead_ends, tree, key_at(tree, parent), style.flood_budget):
             continue
         if at_limit(tree):
             return GAVE_UP
-        if looked == style.lookahead > 0:
-            looked = 0
-            drop_queue(tree)
-        looked += 1
         visit(tree, parent)
         steps = min(tree.nodes[parent].cost + 1, PRIORITIES)
         for index in range(expand(tree, parent)):
             child = tree.children[index]
-            key = key_of(child)
-            known, slot = find(tree, key)
+            known, slot = find(tree, key_of(child))
             if known == NO_NODE:
                 added = add(tree, child, slot, parent, tree.moves[index], steps)
                 if child.home == ALL_CARDS:
                     return added
                 priority = score(guide, tree.puzzle, child) + STEP_PENALTY * steps
-                if style.noise:
-                    priority += hash_of((hash_of(key), seed, 0)) * style.noise >> 32
                 tree.nodes[unsigned(added)].score = priority
                 enqueue(tree, added, priority)
     return NEEDS_ROOM
