@@ -34,7 +34,7 @@ _TIDY_LOOKS = 10
 _QUICK_TRIES = 12
 # A staircase that roams over more rungs has found the middle less surely. This factor makes the
 # errors, those of the effort included, the ones that other seeds show.
-_ERROR_A_ROAMED_RUNG = 1.2
+_ERROR_A_ROAMED_RUNG = 1.15
 
 
 class Terms(NamedTuple):
