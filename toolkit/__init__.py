@@ -1,4 +1,4 @@
-"""Solve, grade and compare deals of FreeCell and its family. `docs/api.md` describes these names."""
+"""Solve, grade and compare deals of the FreeCell family. `docs/api.md` describes these names."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
