@@ -42,7 +42,7 @@ def test_the_moves_so_far_resume_the_same_position(game, known_moves, seed):
     chance = random.Random(seed)
     play = Play(layout(4), game, " ".join(FC_SOLVE_DEAL_4[game].split()[:known_moves]))
     for _ in range(12):
-        moves = [*play.table.legal_moves(), *filter(play.table.allows, BACK_FROM_HOME)]
+        moves = [*play.state.legal_moves(), *filter(play.state.allows, BACK_FROM_HOME)]
         home = [move for move in moves if move.target == "h"]
         if len(play.turns) > 1 and chance.random() < 0.2:
             play.undo()

@@ -7,10 +7,9 @@ argument for the rest.
 import datetime
 import logging
 import os
-import re
 from array import array
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from itertools import islice
 from numbers import Real
@@ -21,7 +20,7 @@ from toolkit.deal_sets import MAX_LISTED, DealSet
 from toolkit.errors import InputError
 from toolkit.game.cards import DECK_SIZE, KING, SUIT_LETTERS, make_card
 from toolkit.game.games import DEFAULT_GAMES, Game, check_cells, parse_game
-from toolkit.game.numbering import MAX_DEAL, check_deal, layout, parse_deal
+from toolkit.game.numbering import MAX_DEAL, check_deal, layout, parse_deal, typed_number
 from toolkit.game.position import Position
 from toolkit.wording import counted, quoted
 
@@ -46,12 +45,19 @@ def naming(argument: str) -> Iterator[None]:
 
 
 def read_whole_number(value: object, name: str) -> int:
-    """7, NumPy's 7, 7.0 or "7"; but not True, which is more likely a slip."""
-    if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,30}\s*", value):
-        return int(value)
+    """7, NumPy's 7, 7.0, "7" or "1e6"; but not True, which is more likely a slip."""
+    if isinstance(value, str) and (number := typed_number(value)) is not None:
+        return number
     if isinstance(value, Real) and not isinstance(value, bool) and value % 1 == 0:
         return int(value)  # type: ignore[call-overload, no-any-return]
     raise InputError(f"{name}: {_shown(value)} is not a whole number")
+
+
+def read_flag(value: object, name: str) -> bool:
+    """True or False, NumPy's too, or 1 or 0."""
+    if isinstance(value, Iterable) or value not in (True, False):
+        raise InputError(f"{name}: {_shown(value)} is neither True nor False")
+    return bool(value)
 
 
 def read_instance(value: object, kind: type[Kind], name: str) -> Kind:
@@ -94,7 +100,8 @@ def read_cells(value: object, game: Game, name: str = "cells") -> int:
     """A number of cells that the game can be dealt with; its own for None."""
     with naming(name):
         cells = game.rules.cells if value is None else check_cells(read_whole_number(value, name))
-        game.rules.cells_dealt_to(cells)
+        with naming(game.label):
+            game.rules.cells_dealt_to(cells)
     return cells
 
 
@@ -159,13 +166,14 @@ def read_jobs(value: object, name: str = "jobs") -> int | None:
 
 
 def read_path(value: object, name: str) -> Path:
-    if not isinstance(value, str | bytes | os.PathLike) or "\0" in (text := os.fsdecode(value)):
-        raise InputError(f"{name}: {_shown(value)} is not a path")
-    return Path(text)
+    with suppress(UnicodeEncodeError):
+        if isinstance(value, str | bytes | os.PathLike) and b"\0" not in os.fsencode(value):
+            return Path(os.fsdecode(value))
+    raise InputError(f"{name}: {_shown(value)} is not a path")
 
 
 def one_or_many(values: object) -> Iterable[object]:
-    is_many = isinstance(values, Iterable) and not isinstance(values, str | bytes)
+    is_many = isinstance(values, Iterable) and not isinstance(values, str | bytes | bytearray)
     if is_many and getattr(values, "ndim", None) != 0:
         return values  # type: ignore[return-value]
     return () if values is None else (values,)

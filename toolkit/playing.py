@@ -25,20 +25,20 @@ class Play:
         return self.turns[-1].position
 
     @property
-    def table(self) -> GameState:
+    def state(self) -> GameState:
         return GameState(self.position, self.game)
 
     def move(self, move: Move) -> Turn | None:
         """Make a move. None means that auto-home has just made it, and the player wrote it out."""
         if move.target == HOME and move.source in self._unwritten:
-            self._writes_home = self._writes_home or not self.table.allows(move)
+            self._writes_home = self._writes_home or not self.state.allows(move)
             if self._writes_home:
                 self._unwritten.remove(move.source)
                 return None
         return self._take_turn(move)
 
     def tap(self, source: Place) -> Turn:
-        return self._take_turn(self.table.tap(source))
+        return self._take_turn(self.state.tap(source))
 
     def undo(self) -> None:
         """Take back the last move, and what auto-home did after it."""

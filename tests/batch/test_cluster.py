@@ -20,7 +20,7 @@ from toolkit.batch.cluster import exact_version, run_if_version
 from toolkit.batch.jobs import grade_range, solve_range
 from toolkit.batch.runner import run_into_store
 from toolkit.batch.store import Store
-from toolkit.batch.workers import cluster
+from toolkit.batch.workers import dask_cluster
 from toolkit.batch.workers.driver import Lost, drive
 from toolkit.errors import DealsError, InputError
 from toolkit.game.games import Game
@@ -87,7 +87,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_the_pool(dask, tmp_path
     deals, mark = range(1, 101), tmp_path / "died"
     dask.ensure_workers(2)
     work = [(faulty_tasks.DiesOnce(50, mark), deals)]
-    run = run_into_store(Store(tmp_path / "dask"), work, cluster.Cluster(dask.address))
+    run = run_into_store(Store(tmp_path / "dask"), work, dask_cluster.Cluster(dask.address))
     solve_range(Store(tmp_path / "pool"), deals, [Game.FREECELL], effort=Effort.QUICK)
     assert mark.exists()
     assert (run.finished, run.casualties) == (100, [])
@@ -103,7 +103,7 @@ def test_a_cluster_grades_as_the_pool_does(dask, tmp_path):
 
 def test_a_deal_that_exhausts_memory_is_given_up_alone(dask):
     dask.ensure_workers(1)
-    with closing(cluster.Cluster(dask.address)) as workers:
+    with closing(dask_cluster.Cluster(dask.address)) as workers:
         work = [(faulty_tasks.RunsOutOfMemory(4), range(1, 9))]
         ended = [report for reports in drive(work, workers) for report in reports]
     assert [list(batch.items) for batch, outcome in ended if outcome == Lost()] == [[4]]
@@ -133,7 +133,7 @@ def test_a_worker_with_other_sources_is_refused(dask):
     run_there("c.exact_version.cache_clear(); c._ONLY_PRESENTING += ('engine',)")
     try:
         with pytest.raises(DealsError, match=r"worker tcp:.* with other sources or weights, but"):
-            cluster.Cluster(dask.address)
+            dask_cluster.Cluster(dask.address)
     finally:
         run_there("c.exact_version.cache_clear(); c._ONLY_PRESENTING = c._ONLY_PRESENTING[:-1]")
 
@@ -157,11 +157,11 @@ def test_a_late_worker_of_another_version_refuses_its_batch(version):
 
 
 def test_a_scheduler_that_dies_ends_the_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 3)  # Dask tries this long to connect again
+    monkeypatch.setattr(dask_cluster, "CONNECT_SECONDS", 3)  # Dask tries this long to connect again
     loopback = LoopbackCluster(tmp_path)
     try:
         loopback.start()
-        workers = cluster.Cluster(loopback.address)
+        workers = dask_cluster.Cluster(loopback.address)
     finally:
         loopback.stop()
     with pytest.raises(DealsError, match="lost the scheduler"):
@@ -169,11 +169,11 @@ def test_a_scheduler_that_dies_ends_the_run(tmp_path, monkeypatch):
 
 
 def test_an_unreachable_scheduler_is_reported(monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(dask_cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         with pytest.raises(DealsError, match="cannot reach a scheduler"):
-            cluster.Cluster(f"tcp://127.0.0.1:{unanswered.getsockname()[1]}")
+            dask_cluster.Cluster(f"tcp://127.0.0.1:{unanswered.getsockname()[1]}")
 
 
 @pytest.mark.parametrize(
@@ -182,7 +182,7 @@ def test_an_unreachable_scheduler_is_reported(monkeypatch):
 )
 def test_a_bad_address_is_reported(scheme, cause):
     with pytest.raises(InputError, match=cause):
-        cluster.Cluster(f"{scheme}://127.0.0.1:port")
+        dask_cluster.Cluster(f"{scheme}://127.0.0.1:port")
 
 
 def test_missing_certificates_are_reported(tmp_path):
@@ -191,10 +191,10 @@ def test_missing_certificates_are_reported(tmp_path):
         config.set({f"distributed.comm.tls.{name}": file for name, file in files.items()}),
         pytest.raises(InputError, match="cannot read the TLS files"),
     ):
-        cluster.Cluster("tls://127.0.0.1:port")
+        dask_cluster.Cluster("tls://127.0.0.1:port")
 
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(DealsError, match=r"deals-toolkit\[cluster\]"):
-        cluster.Cluster("tcp://127.0.0.1:port")
+        dask_cluster.Cluster("tcp://127.0.0.1:port")

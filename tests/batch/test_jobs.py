@@ -18,10 +18,13 @@ def test_arguments_with_one_meaning_are_taken(tmp_path):
     "wrong",
     [
         {"store": 5},
+        {"store": "\ud800"},
         {"deals": [1.5]},
         {"games": ["spider"]},
         {"cells": 9},
         {"cells": True},
+        {"deals": bytearray(b"1")},
+        {"progress": True},
         {"jobs": 0},
         {"jobs": 1.5},
         {"scheduler": 8786},

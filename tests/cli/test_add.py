@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from tests.batch.command import assert_refused, deals
-from tests.batch.rows import contents, fill, proved, solved, stored
+from tests.batch.rows import contents, fill, graded, proved, solved, stored
 from toolkit.batch.store import Store
 from toolkit.formats.boards import BoardFormat, write_board
 from toolkit.game.cards import card_names
@@ -152,3 +152,32 @@ def test_a_damaged_file_of_boards_is_named(store):
     (file,) = store.glob("boards/*")
     file.write_bytes(file.read_bytes()[:-9])
     assert_refused(deals("solve-range", "--store", store), 1, f"{file} is truncated")
+
+
+def test_every_json_answer_has_the_id_however_its_accents_are_typed(store):
+    add(store, [("cafe\u0301", 2)])
+    for command in ["solve", "--effort", "quick"], ["hint", "--effort", "quick"], ["grade"]:
+        for typed in "caf\xe9", "cafe\u0301":
+            ran = deals(*command, "--id", typed, "--format", "json", "--store", store)
+            assert json.loads(ran.stdout)["id"] == "caf\xe9"
+
+
+def test_a_number_with_a_store_of_boards_is_said_to_be_microsofts(store, caplog):
+    deals("show", 1, "--store", store)
+    assert not caplog.text
+    add(store, [("a", 2)])
+    deals("show", 1, "--store", store)
+    assert "Microsoft's deal 1; for a board" in caplog.text
+
+
+def test_suggested_commands_name_the_game_that_the_boards_need(store):
+    board = write_board(layout(1, None, Game.SEAHAVEN), BoardFormat.COLUMNS, Game.SEAHAVEN)
+    assert "deals grade --game seahaven" in add(store, [("a", board)], column="board").stderr
+    assert "deals solve-range --game seahaven" in deals("stats", "--store", store).stderr
+
+
+def test_an_id_with_a_line_break_is_not_written_as_two(store):
+    add(store, [("a\nb", 2)])
+    fill(store, solved(1), graded(1))
+    ran = deals("tiers", "--out", store.with_suffix(".txt"), "--store", store)
+    assert_refused(ran, 2, "line break")

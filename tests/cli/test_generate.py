@@ -73,3 +73,8 @@ def test_lists_and_samples():
     words = [far + 1, far + 1000, "--sample", 3, "--seed", 1, "--numbering", "pysolfc"]
     assert len(drawn) == 3
     assert numbers(deals("generate", *words)) == [far + deal for deal in drawn]
+
+
+def test_ends_that_are_written_as_pysolfcs_need_no_numbering():
+    ran = deals("generate", "pysolfc:100000", "pysolfc:100000")
+    assert "5C 5S JD 7H QC 3S 3H" in ran.stdout.splitlines()[0]

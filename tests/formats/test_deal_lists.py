@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from toolkit.errors import InputError
-from toolkit.formats.deal_lists import read_deals
+from toolkit.formats.deal_lists import read_deal_list
 
 DEALS = [617, 1, 32000]
 
@@ -11,7 +11,7 @@ DEALS = [617, 1, 32000]
 def read(tmp_path):
     def read(text):
         (tmp_path / "list").write_text(text, encoding="utf-8-sig")
-        return read_deals(tmp_path / "list").tolist()
+        return read_deal_list(tmp_path / "list").tolist()
 
     return read
 
@@ -29,6 +29,7 @@ def read(tmp_path):
         "Our list\n\ngame;Deal\nfreecell;617\nbakers;617\n;\nbakers;1.0\nbakers;32,000\n",
         "```csv\ndeal,tier\n617,a\n1,a\n32 000,a\n```\n",
         "617\n1\n32\xa0000\n",
+        "deal\n6.17E+02\n1E+00\n3.2000e4\n",
         "[617, 1, 32000]",
         '[{"deal": 617}, {"deal": "1"}, {"deal": 32000.0}]',
         '{"deals": [617, 1, 32000]}',
@@ -44,12 +45,17 @@ def test_lists_as_people_write_them(read, text, caplog):
 @pytest.mark.parametrize("write", [pl.DataFrame.write_parquet, pl.DataFrame.write_excel])
 def test_tables(tmp_path, write, kind):
     write(pl.DataFrame({"tier": "easy", "deal": DEALS}).cast({"deal": kind}), tmp_path / "a.xlsx")
-    assert read_deals(tmp_path / "a.xlsx").tolist() == DEALS
+    assert read_deal_list(tmp_path / "a.xlsx").tolist() == DEALS
 
 
 def test_a_row_without_a_deal_is_mentioned(read, caplog):
     assert read("deal;tier\n11.982;hard\n;easy\n") == [11982]
     assert "1 row with no deal" in caplog.text
+
+
+def test_an_exponent_that_may_hide_digits_is_mentioned(read, caplog):
+    assert read("deal\n1\n8.12E+09\n") == [1, 8_120_000_000]
+    assert "line 3: 8.12E+09 is read as 8120000000" in caplog.text
 
 
 def test_commas_that_may_mark_thousands(read, caplog):

@@ -246,3 +246,19 @@ def test_batches_may_end_anywhere(read, monkeypatch, form):
     rows = read({"text": text, "csv": table.write_csv(), "json": table.write_json()}[form])
     assert rows["id", "deck"].rows() == list(zip(table["id"], decks, strict=True))
     assert rows["place"][-1] == {"text": 992, "csv": 794, "json": 100}[form]
+
+
+def test_a_deal_column_gives_the_same_ids_however_a_spreadsheet_writes_numbers(tmp_path):
+    typed = ["1001.0", "1.002E+03", "1,003", "007"]
+    pl.DataFrame({"deal": typed, "deck": NAMES}).write_csv(tmp_path / "a.csv")
+    [batch] = read_boards(tmp_path / "a.csv")
+    assert batch.rows["id"].to_list() == ["1001", "1002", "1003", "007"]
+
+
+@pytest.mark.parametrize("game", [Game.FREECELL, Game.EIGHT_OFF, Game.SEAHAVEN, Game.FORECELL])
+def test_a_number_of_cells_that_is_not_the_games_own_is_mentioned(tmp_path, caplog, game):
+    for cells in None, 6:
+        board = write_board(layout(1, cells, game), BoardFormat.COLUMNS, game)
+        (tmp_path / "a.txt").write_text(board)
+        assert len(list(read_boards(tmp_path / "a.txt"))) == 1
+        assert ("solve with --cells 6" in caplog.text) if cells else not caplog.text

@@ -11,18 +11,19 @@ from toolkit.arguments import (
     Games,
     read_choice,
     read_deals,
+    read_flag,
     read_instance,
     read_jobs,
     read_variants,
 )
 from toolkit.batch.blocks import Block
 from toolkit.batch.pending import to_grade, to_par, to_solve
-from toolkit.batch.progress import Progress, unwatched
+from toolkit.batch.progress import Progress, read_progress, unwatched
 from toolkit.batch.runner import Plan, Run, count_deals, plan_everywhere, run_into_store
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store, StoreOrPath, read_store
 from toolkit.batch.tasks import GradeSolved, ParSolved, Solve, SolveFirst
-from toolkit.batch.workers.cluster import Cluster
+from toolkit.batch.workers.dask_cluster import Cluster
 from toolkit.batch.workers.driver import Work, Workers
 from toolkit.batch.workers.pool import Pool
 from toolkit.deal_sets import DealSet
@@ -41,15 +42,15 @@ def solve_range(
     redo: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: Progress = unwatched,
+    progress: Progress | None = None,
 ) -> Run:
     """Solve the deals that the store lacks, or that this effort or these limits could improve.
 
     `redo` also takes the unproved rows that an older engine wrote.
     """
-    job = _Job(read_store(store), "Solving", jobs, scheduler, progress)
+    job = _Job(read_store(store), "Solving", jobs, scheduler, read_progress(progress))
     effort, limits = read_choice(effort, Effort, "effort"), read_instance(limits, Limits, "limits")
-    redo = read_instance(redo, bool, "redo")
+    redo = read_flag(redo, "redo")
 
     def plan(block: Block, wanted: DealSet) -> list[Work]:
         pending = to_solve(job.store, block, wanted, effort, limits, redo)
@@ -66,10 +67,10 @@ def grade_range(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: Progress = unwatched,
+    progress: Progress | None = None,
 ) -> Run:
     """Grade the winnable deals that lack a current grade, finding any verdict that is missing."""
-    job = _Job(read_store(store), "Grading", jobs, scheduler, progress)
+    job = _Job(read_store(store), "Grading", jobs, scheduler, read_progress(progress))
 
     def plan(block: Block, wanted: DealSet) -> list[Work]:
         task = GradeSolved(block.game, block.cells)
@@ -89,10 +90,10 @@ def par_range(
     limits: Limits = DEFAULT_LIMITS,
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: Progress = unwatched,
+    progress: Progress | None = None,
 ) -> Run:
     """Find the pars that the store lacks or this effort could improve, and any missing verdict."""
-    job = _Job(read_store(store), "Finding pars", jobs, scheduler, progress)
+    job = _Job(read_store(store), "Finding pars", jobs, scheduler, read_progress(progress))
     effort, limits = read_choice(effort, Effort, "effort"), read_instance(limits, Limits, "limits")
 
     def plan(block: Block, wanted: DealSet) -> list[Work]:

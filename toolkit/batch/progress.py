@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TypeAlias
 
+from toolkit.errors import InputError
+
 # Told how many more deals are done: none, several times a second, while a job is only waiting.
 Advance: TypeAlias = Callable[[int], object]
 # Opens a stage of a job, given its name and its number of deals.
@@ -16,3 +18,9 @@ def unheard(_done: int) -> None:
 
 def unwatched(_stage: str, _total: int) -> AbstractContextManager[Advance]:
     return nullcontext(unheard)
+
+
+def read_progress(value: Progress | None) -> Progress:
+    if value is not None and not callable(value):
+        raise InputError("progress: give a function of a stage's name and total, or None")
+    return unwatched if value is None else value

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from toolkit.cli import options
-from toolkit.cli.progress import progress_bar
-from toolkit.cli.suggestions import store_words
+from toolkit.cli.progress_bars import progress_bar
+from toolkit.cli.suggestions import fill_command, store_words
 from toolkit.game.games import Game
 from toolkit.wording import counted
 
@@ -46,5 +46,7 @@ def add(file: Path, game: Game | None, skip_bad: bool, store: Path) -> None:
     others = [f"{outcome.unchanged:,} held already"] if outcome.unchanged else []
     others += [f"{outcome.skipped:,} skipped"] if outcome.skipped else []
     added = counted(outcome.added, "board") + (f" ({', '.join(others)})" if others else "")
-    click.echo(f"Added {added}. The store {store} holds {Store(store).boards.count:,}.")
-    click.echo(f"\nNext, grade them: deals grade{store_words(store)}", err=True)
+    boards = Store(store).boards
+    click.echo(f"Added {added}. The store {store} holds {boards.count:,}.")
+    grade = fill_command("grade", None, [game] if game else boards.games_to_name(), ())
+    click.echo(f"\nNext, grade them: {grade}{store_words(store)}", err=True)

@@ -21,16 +21,9 @@ from toolkit.results import Grade
     metavar="YYYY-MM-DD",
     help="[default: today in UTC]",
 )
-@click.option(
-    "--days", type=click.IntRange(min=1), metavar="N", help="A calendar of N days from the date."
-)
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
-    default="text",
-    show_default=True,
-    help="json is one object, or with --days a list.",
+@click.option("--days", type=options.COUNT, metavar="N", help="A calendar of N days from the date.")
+@options.format_option(
+    "text", "json", "csv", help="text is the default. json is one object, or with --days a list."
 )
 def daily(game: Game, date: datetime.date | None, days: int | None, output_format: str) -> None:
     """Give the day's deal, which is winnable and of medium difficulty.

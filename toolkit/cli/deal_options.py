@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import click
 
 from toolkit.arguments import naming, read_deals
-from toolkit.cli.options import DEAL, INPUT_FILE
+from toolkit.cli.options import COUNT, DEAL, INPUT_FILE
 from toolkit.deal_sets import DealSet
 from toolkit.game.games import Game
 from toolkit.game.numbering import check_range
@@ -42,9 +42,11 @@ class ChosenDeals:
         if self.ends:
             named = DealSet(check_range(*self.ends))
         elif self.file:
-            from toolkit.formats.deal_lists import read_deals as read_list
+            from toolkit.formats.deal_lists import read_deal_list
 
-            named = replace(read_deals(read_list(self.file).tolist(), "--deals"), file=self.file)
+            named = replace(
+                read_deals(read_deal_list(self.file).tolist(), "--deals"), file=self.file
+            )
         elif otherwise:
             named = otherwise
         else:
@@ -74,7 +76,7 @@ def list_options(command: Command) -> Command:
         click.option("--seed", type=click.INT, metavar="S", help="What to draw by.  [default: 0]"),
         click.option(
             "--sample",
-            type=click.IntRange(min=1),
+            type=COUNT,
             metavar="N",
             help="Only N of the deals, drawn at random.",
         ),

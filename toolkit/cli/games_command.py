@@ -4,6 +4,7 @@ import json
 
 import click
 
+from toolkit.cli.options import format_option
 from toolkit.game.games import Game
 from toolkit.game.moves import CELL_NAMES
 
@@ -11,12 +12,8 @@ _HEADINGS = ("Game", "Columns", "Cells", "Builds down", "Empty column", "Dealt c
 
 
 @click.command()
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json"], case_sensitive=False),
-    default="text",
-    help="text (default): a table. json: a list with an object for each game.",
+@format_option(
+    "text", "json", help="text (default): a table. json: a list with an object for each game."
 )
 def games(output_format: str) -> None:
     """List the games and their rules.

@@ -20,6 +20,5 @@ def explain_grade(start: Start, game: Game, output_format: str) -> str | dict[st
     record = dict.fromkeys(field.name for kind in (Grade, Reasons) for field in fields(kind))
     for part in graded or ():
         record |= asdict(part)
-    key = {"game": game, "cells": len(position.cells), "deal": deal}
-    named = {} if start.id is None else {"id": start.id}
-    return record | key | named | {"status": Status.SOLVED if graded else Status.UNSOLVABLE}
+    status = Status.SOLVED if graded else Status.UNSOLVABLE
+    return record | start.key(game, position) | {"status": status}

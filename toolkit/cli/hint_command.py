@@ -12,6 +12,7 @@ from toolkit import hints
 from toolkit.cli.options import (
     DealCommand,
     effort_option,
+    format_option,
     game_option,
     max_memory_option,
     max_states_option,
@@ -39,13 +40,7 @@ _HEADLINES = {
 @effort_option
 @max_states_option
 @max_memory_option
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json"], case_sensitive=False),
-    default="text",
-    show_default=True,
-)
+@format_option("text", "json", help="text (default), or json: one object.")
 def hint(
     start: Start,
     game: Game,
@@ -74,8 +69,7 @@ def hint(
     except IllegalMoveError as error:
         raise InputError(f"--after: {error}") from None
     if output_format == "json":
-        record = {"game": game, "cells": len(position.cells), "deal": start.number(game)}
-        record |= asdict(advice)
+        record = start.key(game, position) | asdict(advice)
         del record["steps"]
         click.echo(json.dumps(record))
         return

@@ -11,14 +11,21 @@ import click
 
 from toolkit.arguments import read_cells
 from toolkit.cli.deal_options import ChosenDeals, list_options, pop_chosen
-from toolkit.cli.options import GAME, INPUT_FILE, DealCommand, cells_option, game_option
+from toolkit.cli.options import (
+    GAME,
+    INPUT_FILE,
+    DealCommand,
+    cells_option,
+    format_option,
+    game_option,
+)
 from toolkit.cli.start import Start, echo_board, orientation_option, takes_start
 from toolkit.errors import InputError
 from toolkit.formats.boards import BoardFormat, Orientation, interpret, write_board
 from toolkit.formats.layout_files import Layouts
 from toolkit.formats.typed_text import log_notes, read_text
 from toolkit.game.games import Game
-from toolkit.game.numbering import MAX_DEAL, Numbering
+from toolkit.game.numbering import MAX_DEAL, PYSOLFC_PREFIX, Numbering
 from toolkit.game.position import deck_of
 from toolkit.wording import counted
 
@@ -90,6 +97,8 @@ def generate(
       deals generate 1 1000000 --sample 100 --seed 1 --game seahaven
       deals generate 100000 100009 --numbering pysolfc
     """
+    if any(PYSOLFC_PREFIX.match(word or "") for word in (start, end)):
+        numbering = Numbering.PYSOLFC
     ends = [numbering.parse(word) for word in (start, end) if word is not None]
     if len(ends) == 1:
         raise click.UsageError(f"Missing argument 'END'. For one deal, give {start} {start}.")
@@ -120,12 +129,8 @@ def _deals(chosen: ChosenDeals) -> Sequence[int]:
 )
 @orientation_option
 @click.option("--game", type=GAME, metavar="GAME", help="[default: as the layout's shape tells]")
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json"], case_sensitive=False),
-    default="text",
-    help="text (default), or json: an object with `deal`, the number or null.",
+@format_option(
+    "text", "json", help="text (default), or json: an object with `deal`, the number or null."
 )
 def identify(
     board: Path, orientation: Orientation | None, game: Game | None, output_format: str

@@ -9,7 +9,7 @@ from click.shell_completion import CompletionItem
 
 from toolkit.cli.suggestions import suggesting_remedies
 from toolkit.game.games import DEFAULT_GAMES, MAX_CELLS, Game, parse_game
-from toolkit.game.numbering import parse_deal
+from toolkit.game.numbering import parse_deal, typed_number
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, MIN_MEMORY, Effort
 from toolkit.wording import listed
 
@@ -36,9 +36,20 @@ class _GameType(click.types.FuncParamType):  # type: ignore[type-arg]
         return [CompletionItem(game.value) for game in Game if game.startswith(incomplete)]
 
 
+class WholeNumber(click.IntRange):
+    """Also takes 1,000,000 and 1e6, as a deal's number does."""
+
+    name = "integer"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = typed_number(value) if isinstance(value, str) else None
+        return super().convert(value if number is None else number, param, ctx)
+
+
 DEAL: click.ParamType[int] = click.types.FuncParamType(lambda value: parse_deal(str(value)))
 GAME = _GameType(parse_game)
-CELLS = click.IntRange(0, MAX_CELLS)
+CELLS = WholeNumber(0, MAX_CELLS)
+COUNT = WholeNumber(min=1)
 INPUT_FILE = click.Path(allow_dash=True, readable=False, path_type=Path)
 
 
@@ -58,6 +69,12 @@ def _cell_counts_option(default: str) -> Decorator:
     return click.option("--cells", type=CELLS, multiple=True, callback=_distinct, help=text)
 
 
+def format_option(*formats: str, help: str) -> Decorator:
+    """The first is the default. The command gets the choice as `output_format`."""
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", "output_format", type=choice, default=formats[0], help=help)
+
+
 game_option = click.option(
     "--game",
     type=GAME,
@@ -72,7 +89,7 @@ stored_games_option = _games_option("all that the store holds")
 stored_cells_option = _cell_counts_option("all that the store holds")
 jobs_option = click.option(
     "--jobs",
-    type=click.IntRange(min=1),
+    type=COUNT,
     metavar="N",
     help="Worker processes.  [default: one for each usable core]",
 )
@@ -95,14 +112,14 @@ effort_option = click.option(
 )
 max_states_option = click.option(
     "--max-states",
-    type=click.IntRange(1, 2**62),
+    type=WholeNumber(1, 2**62),
     metavar="N",
     default=DEFAULT_MAX_STATES,
     help=f"Give up on a deal after expanding N positions.  [default: {DEFAULT_MAX_STATES:,}]",
 )
 max_memory_option = click.option(
     "--max-memory",
-    type=click.IntRange(MIN_MEMORY, 2**20),
+    type=WholeNumber(MIN_MEMORY, 2**20),
     metavar="MB",
     default=DEFAULT_MAX_MEMORY,
     help=f"The most memory for each worker.  [default: {DEFAULT_MAX_MEMORY}]",

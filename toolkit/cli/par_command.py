@@ -21,11 +21,10 @@ from toolkit.wording import counted
 @options.effort_option
 @options.max_states_option
 @options.max_memory_option
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json", "standard"], case_sensitive=False),
-    default="text",
+@options.format_option(
+    "text",
+    "json",
+    "standard",
     help="For one deal. text (default): numbered steps. json: a row of `pars`. standard: the "
     "moves that a player enters.",
 )
@@ -73,9 +72,8 @@ def _answer(
     title = start.title(game, position)
     if output_format == "json":
         row = asdict(found) if found else dict.fromkeys(field.name for field in fields(Par))
-        key = {"game": game, "cells": len(position.cells), "deal": start.number(game)}
         attempt = {"par_proved": bool(found and found.par_proved), "par_effort": effort}
-        return row | key | attempt | dict(par_limits(limits))
+        return row | start.key(game, position) | attempt | dict(par_limits(limits))
     if found is None:
         verdict = f"{title} is unsolvable, so it has no par."
         if output_format == "text":

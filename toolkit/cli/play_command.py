@@ -45,19 +45,19 @@ def play(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -
     """
     start = _choose_start(start, game, tier, daily, after)
     try:
-        state = Play(start.position(game), game, after)
+        ongoing = Play(start.position(game), game, after)
     except IllegalMoveError as error:
         raise InputError(f"--after: {error}") from None
-    click.echo(f"{start.title(game, state.start)}. Enter a move such as 3a, or help.")
-    _echo_turn(state.turns[-1])
-    _echo_state(state)
+    click.echo(f"{start.title(game, ongoing.start)}. Enter a move such as 3a, or help.")
+    _echo_turn(ongoing.turns[-1])
+    _echo_position(ongoing)
     try:
-        for line in _lines(state):
+        for line in _lines(ongoing):
             if line in ("q", "quit", "exit"):
                 break
-            _obey(state, line)
+            _obey(ongoing, line)
     finally:
-        _echo_farewell(start, state)
+        _echo_farewell(start, ongoing)
 
 
 def _choose_start(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -> Start:
@@ -82,10 +82,10 @@ def _choose_start(start: Start, game: Game, tier: Tier | None, daily: bool, afte
     return replace(start, deal=random_deal(None, game, cells))
 
 
-def _lines(state: Play) -> Iterator[str]:
+def _lines(ongoing: Play) -> Iterator[str]:
     """What the player enters, until the input ends or the game is won."""
     stream = click.open_file("-", errors="replace")
-    while not state.position.is_won:
+    while not ongoing.position.is_won:
         if sys.stdin.isatty():
             click.echo("> ", nl=False)
         if not (line := stream.readline()):
@@ -93,32 +93,32 @@ def _lines(state: Play) -> Iterator[str]:
         yield line.strip().lower()
 
 
-def _obey(state: Play, line: str) -> None:
-    before = state.position
+def _obey(ongoing: Play, line: str) -> None:
+    before = ongoing.position
     try:
         match line:
             case "help" | "h":
-                click.echo(_help(state.game.rules))
+                click.echo(_help(ongoing.game.rules))
             case "hint" | "?":
                 with saying_if_slow():
-                    advice = hint_after(state.turns, state.game, Effort.SHORT, Limits())
+                    advice = hint_after(ongoing.turns, ongoing.game, Effort.SHORT, Limits())
                 echo_hint(advice)
             case "moves":
-                click.echo(f"Moves: {state.moves()}")
+                click.echo(f"Moves: {ongoing.moves()}")
             case "undo" | "u":
-                state.undo()
+                ongoing.undo()
             case "restart" | "r":
-                state.restart()
+                ongoing.restart()
             case _ if line in COLUMN_INDEX or line in CELL_INDEX:
-                _echo_turn(state.tap(line))
+                _echo_turn(ongoing.tap(line))
             case _:
-                _make_moves(state, line)
+                _make_moves(ongoing, line)
     except IllegalMoveError as error:
         click.echo(f"Illegal move: {error}.")
     except DealsError as error:
         click.echo(f"Sorry, {error}.")
-    if state.position != before or not line:
-        _echo_state(state)
+    if ongoing.position != before or not line:
+        _echo_position(ongoing)
 
 
 def _help(rules: Rules) -> str:
@@ -136,16 +136,16 @@ def _help(rules: Rules) -> str:
     return "\n".join([*lines, "  undo (u)  restart (r)  hint (?)  moves  help  quit (q)"])
 
 
-def _make_moves(state: Play, line: str) -> None:
+def _make_moves(ongoing: Play, line: str) -> None:
     try:
-        moves = parse_moves(line, state.position)
+        moves = parse_moves(line, ongoing.position)
     except InputError:
         raise InputError(f"{quoted(line)} is not a move or a command: enter help") from None
     for move in moves:
-        if state.position.is_won:
+        if ongoing.position.is_won:
             return
-        sizes = state.table.sizes(move) if move.size is None else None
-        if turn := state.move(move):
+        sizes = ongoing.state.sizes(move) if move.size is None else None
+        if turn := ongoing.move(move):
             _echo_turn(turn)
             if sizes:
                 run = replace(move, size=sizes[-1])
@@ -164,23 +164,23 @@ def _echo_turn(turn: Turn) -> None:
     click.echo("; ".join(parts) + ".")
 
 
-def _echo_state(state: Play) -> None:
+def _echo_position(ongoing: Play) -> None:
     click.echo()
-    echo_board(state.position, state.game)
+    echo_board(ongoing.position, ongoing.game)
     click.echo()
-    if state.position.is_won:
-        click.echo(f"You won in {counted(len(state.turns) - 1, 'move')}!")
-    elif not state.table.legal_moves():
-        click.echo(f"{no_move_left(state.table)} Enter undo, restart, hint or quit.")
+    if ongoing.position.is_won:
+        click.echo(f"You won in {counted(len(ongoing.turns) - 1, 'move')}!")
+    elif not ongoing.state.legal_moves():
+        click.echo(f"{no_move_left(ongoing.state)} Enter undo, restart, hint or quit.")
 
 
-def _echo_farewell(start: Start, state: Play) -> None:
-    moves = state.moves()
+def _echo_farewell(start: Start, ongoing: Play) -> None:
+    moves = ongoing.moves()
     if moves:
         click.echo(f"Moves: {moves}")
-    if state.position.is_won:
+    if ongoing.position.is_won:
         return
     command = ["deals", "play", *start.words]
-    command += ["--game", state.game] if state.game is not Game.FREECELL else []
+    command += ["--game", ongoing.game] if ongoing.game is not Game.FREECELL else []
     command += ["--after", moves] if moves else []
     click.echo(f"To resume: {shlex.join(command)}")

@@ -13,7 +13,7 @@ import click
 from toolkit.arguments import read_variants
 from toolkit.cli import options
 from toolkit.cli.deal_options import ChosenDeals, Command, list_options, pop_chosen, takes_deals
-from toolkit.cli.progress import progress_bar, resumable
+from toolkit.cli.progress_bars import progress_bar, resumable
 from toolkit.cli.start import ONE_DEAL, Start, board_option, id_option, orientation_option
 from toolkit.cli.suggestions import store_words
 from toolkit.game.games import Game
@@ -152,12 +152,8 @@ def solve_range(
 
 @click.command(cls=options.DealCommand)
 @takes_one_or_many
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json"], case_sensitive=False),
-    default="text",
-    help="For one deal. text (default), or json: a row of `grades`, and more.",
+@options.format_option(
+    "text", "json", help="For one deal. text (default), or json: a row of `grades`, and more."
 )
 def grade(request: Request, output_format: str) -> None:
     """Explain the grade of one deal or board, or grade the winnable deals from START to END.

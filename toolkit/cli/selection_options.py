@@ -9,7 +9,7 @@ import click
 
 from toolkit.cli import options
 from toolkit.cli.deal_options import ChosenDeals, Command, takes_range
-from toolkit.cli.progress import progress_bar, resumable
+from toolkit.cli.progress_bars import progress_bar, resumable
 from toolkit.game.games import Game
 from toolkit.results import Tier
 

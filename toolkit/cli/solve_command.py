@@ -1,13 +1,14 @@
 """`solve`."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import click
 
 from toolkit.cli.options import (
     DealCommand,
     effort_option,
+    format_option,
     game_option,
     max_memory_option,
     max_states_option,
@@ -34,11 +35,11 @@ _FC_SOLVE_VERDICTS = {
 @effort_option
 @max_states_option
 @max_memory_option
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json", "standard", "fc-solve"], case_sensitive=False),
-    default="text",
+@format_option(
+    "text",
+    "json",
+    "standard",
+    "fc-solve",
     help="text (default): numbered steps. json: a row of the store. standard: the moves that a "
     "player enters. fc-solve: that program's -p -t -sam text.",
 )
@@ -57,11 +58,10 @@ def solve(
     from toolkit import solving
 
     result = solving.solve(position, game, effort=effort, limits=Limits(max_states, max_memory))
-    result = replace(result, deal=start.number(game))
     verdict = f"{start.title(game, position)} {_verdict(result)}"
     steps = player_steps(position, game, result.solution or "")
     if output_format == "json":
-        click.echo(json.dumps(asdict(result)))
+        click.echo(json.dumps(asdict(result) | start.key(game, position)))
     elif output_format == "fc-solve":
         click.echo("\n".join(_fc_solve_text(position, result)))
     elif output_format == "text":

@@ -10,8 +10,10 @@ from typing import Any
 import click
 
 from toolkit.cli.options import CELLS, INPUT_FILE, store_option
+from toolkit.cli.suggestions import is_store_typed
 from toolkit.formats.boards import Orientation, read_board
 from toolkit.formats.boards.writing import draw
+from toolkit.formats.typed_text import log_notes
 from toolkit.game.cards import Card, card_name, is_red
 from toolkit.game.games import Game
 from toolkit.game.numbering import PysolfcDeal, layout, parse_any_deal
@@ -38,6 +40,8 @@ class Start:
     @classmethod
     def of(cls, deal: int | PysolfcDeal | None, **others: Any) -> "Start":
         """From DEAL as it was typed, in either numbering."""
+        if isinstance(deal, int) and is_store_typed():
+            _note_own_boards(deal, others["store"])
         if not isinstance(deal, PysolfcDeal):
             return cls(deal, **others)
         number = deal.microsoft_number
@@ -63,6 +67,11 @@ class Start:
 
     def cells_in(self, game: Game) -> int:
         return game.rules.cells if self.cells is None else self.cells
+
+    def key(self, game: Game, position: Position) -> dict[str, Any]:
+        """What names this start in a JSON answer."""
+        key = {"game": game, "cells": len(position.cells), "deal": self.number(game)}
+        return key if self.id is None else key | {"id": self.id}
 
     def number(self, game: Game) -> int | None:
         """What a result's `deal` holds: Microsoft's number, or that of a board in its store."""
@@ -100,6 +109,14 @@ class Start:
         return sources + (
             [] if self.id is None else [["--id", self.id, "--store", str(self.store)]]
         )
+
+
+def _note_own_boards(deal: int, store: Path) -> None:
+    """Such a store's lists have a `deal` too, which is easily taken for DEAL."""
+    from toolkit.batch.store import Store
+
+    if Store(store).boards.count:
+        log_notes([f"this is Microsoft's deal {deal}; for a board of {store}, give --id ID"])
 
 
 deal_argument = click.argument("deal", type=ONE_DEAL, required=False)

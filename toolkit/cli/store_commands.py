@@ -10,7 +10,7 @@ import click
 from toolkit.analysis.text_tables import TextTable
 from toolkit.cli import options
 from toolkit.cli.deal_options import ChosenDeals
-from toolkit.cli.progress import progress_bar
+from toolkit.cli.progress_bars import progress_bar
 from toolkit.cli.suggestions import with_remedy
 from toolkit.errors import DealsError
 from toolkit.game.games import Game
@@ -21,13 +21,10 @@ from toolkit.wording import counted
 @click.command()
 @options.stored_games_option
 @options.stored_cells_option
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "json"], case_sensitive=False),
-    default="table",
-    show_default=True,
-    help="json is a list with a record for each range or gap.",
+@options.format_option(
+    "table",
+    "json",
+    help="table is the default. json is a list with a record for each range or gap.",
 )
 @options.store_option
 def status(

@@ -9,6 +9,7 @@ import click
 
 from toolkit.deal_sets import DealSet
 from toolkit.errors import DealsError
+from toolkit.formats.deal_words import deal_words
 from toolkit.game.games import Game
 from toolkit.game.numbering import MAX_DEAL
 from toolkit.wording import counted
@@ -19,17 +20,12 @@ _FILLERS = {"solutions": "solve-range", "grades": "grade", "pars": "par"}
 
 def store_words(store: Path) -> str:
     """What a suggested command needs in order to find the store that this one uses."""
+    return f" {_store_option(store)}" if is_store_typed() else ""
+
+
+def is_store_typed() -> bool:
     source = click.get_current_context().get_parameter_source("store")
-    return f" {_store_option(store)}" if source is click.core.ParameterSource.COMMANDLINE else ""
-
-
-def deal_words(deals: DealSet) -> str:
-    """What names these deals to a command that fills a store."""
-    if deals.population is not None:
-        return f"{deal_words(deals.population)} --sample {len(deals)} --seed {deals.seed}"
-    if deals.is_unbroken:
-        return f"{deals[0]} {deals[-1]}"
-    return f"--deals {shlex.quote(str(deals.file or 'FILE'))}"
+    return source is click.core.ParameterSource.COMMANDLINE
 
 
 def fill_command(
@@ -66,7 +62,8 @@ def with_remedy(error: DealsError) -> str:
         if boards and error.deals and error.deals[-1] > boards:
             return f"{error}: its own boards are numbered 1 to {boards}"
         deals = error.deals or (None if boards else _USUAL_DEALS)
-        command = fill_command("solve-range", deals, error.games, error.cells)
+        games = error.games or Store(error.store).boards.games_to_name()
+        command = fill_command("solve-range", deals, games, error.cells)
         held = f", but {counted(boards, 'board')} of your own" if boards else ""
         return f"{error}{held}: run `{command} {option}`"
     block = error.block

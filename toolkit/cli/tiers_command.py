@@ -19,14 +19,12 @@ from toolkit.wording import counted
 if TYPE_CHECKING:
     from toolkit.analysis.selection import Selection
 
-_COUNT = click.IntRange(min=1)
-
 
 @click.command()
 @takes_seeded_selection
 @tiers_option
-@click.option("--hardest", type=_COUNT, metavar="N", help="Only the N hardest of each game.")
-@click.option("--easiest", type=_COUNT, metavar="N", help="Only the N easiest of each game.")
+@click.option("--hardest", type=options.COUNT, metavar="N", help="Only the N hardest of each game.")
+@click.option("--easiest", type=options.COUNT, metavar="N", help="Only the N easiest of each game.")
 @click.option(
     "--shares",
     metavar="NAME=WEIGHT,...",
@@ -37,7 +35,7 @@ _COUNT = click.IntRange(min=1)
 )
 @click.option(
     "--count",
-    type=_COUNT,
+    type=options.COUNT,
     metavar="N",
     help="Only N deals of each tier or level: spread evenly over it, or with --seed at random.",
 )

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from toolkit.arguments import naming
 from toolkit.errors import InputError
 from toolkit.formats.table_reading import LINES, Rows, Wanted, read_rows
 from toolkit.formats.typed_text import log_notes, source_name
@@ -24,15 +25,17 @@ _THOUSANDS = re.compile(r"#?[1-9]\d{0,2}(?:,\d{3})+")
 _OTHER_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.' ]\d{3})+(?<!\.000)")
 _THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}\b)")
 _NO_FRACTION = re.compile(r"[.,]00?$")
+_EXPONENT = re.compile(r"([\d.]+)[eE]\+?\d+")
 _MOST_DIGITS = len(str(MAX_DEAL))
 
 
-def read_deals(path: Path) -> NDArray[np.int64]:
+def read_deal_list(path: Path) -> NDArray[np.int64]:
     """The distinct numbers, in the file's order; `-` is standard input."""
-    text, parts, empty = _TextList(), [], 0
+    text, numbers, parts, empty = _TextList(), _Numbers(), [], 0
     for rows in read_rows(path, _WANTED):
         is_text = LINES in rows.fields
-        parts.append(np.fromiter(text.deals(rows) if is_text else _column(rows), np.int64))
+        words = text.words(rows) if is_text else _column(rows)
+        parts.append(np.fromiter((numbers.deal(word, rows, at) for at, word in words), np.int64))
         empty += 0 if is_text else len(rows.places) - len(parts[-1])
     if not sum(map(len, parts)):
         raise InputError(
@@ -40,27 +43,36 @@ def read_deals(path: Path) -> NDArray[np.int64]:
         )
     deals = np.concatenate(parts)
     skipped = [f"left out {counted(empty, 'row')} with no deal"] if empty else []
-    log_notes(text.notes(len(deals)) + skipped)
+    log_notes(text.notes(len(deals)) + numbers.notes + skipped)
     return deals[np.sort(np.unique(deals, return_index=True)[1])]
 
 
-def _column(rows: Rows) -> Iterator[int]:
+def _column(rows: Rows) -> Iterator[tuple[int, str]]:
     for place, fault in rows.faults.items():
         raise InputError(f"{rows.unit} {place}: {fault}")
     for values in rows.fields.values():
         for place, value in zip(rows.places, values, strict=True):
             if value.strip():
-                yield _deal(value, rows, place)
+                yield place, value
 
 
-def _deal(word: str, rows: Rows, place: int) -> int:
-    if _is_plain(word):
-        return int(word)
-    word = _NO_FRACTION.sub("", unicodedata.normalize("NFKC", word).strip())
-    try:
-        return parse_deal(re.sub(r"\D", "", word) if _OTHER_THOUSANDS.fullmatch(word) else word)
-    except InputError as error:
-        raise InputError(f"{rows.unit} {place}: {error}") from None
+class _Numbers:
+    """Reads numbers as people and spreadsheets write them."""
+
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+
+    def deal(self, word: str, rows: Rows, place: int) -> int:
+        if _is_plain(word):
+            return int(word)
+        where = f"{rows.unit} {place}"
+        word = _NO_FRACTION.sub("", unicodedata.normalize("NFKC", word).strip())
+        with naming(where):
+            deal = parse_deal(re.sub(r"\D", "", word) if _OTHER_THOUSANDS.fullmatch(word) else word)
+        exponent = _EXPONENT.fullmatch(word)
+        if exponent and len(exponent[1].replace(".", "")) < len(str(deal)) and not self.notes:
+            self.notes.append(f"{where}: {word} is read as {deal}, though it may have been rounded")
+        return deal
 
 
 def _is_plain(word: str) -> bool:
@@ -76,11 +88,11 @@ class _TextList:
         self._commas_part = False
         self._doubt = ""  # about the first word that may be one number or several
 
-    def deals(self, rows: Rows) -> Iterator[int]:
+    def words(self, rows: Rows) -> Iterator[tuple[int, str]]:
         for place, line in zip(rows.places, rows.fields[LINES], strict=True):
-            for word in [line] if _is_plain(line) else self._words(line, f"{rows.unit} {place}"):
+            for word in [line] if _is_plain(line) else self._split(line, f"{rows.unit} {place}"):
                 self._has_begun = True
-                yield _deal(word, rows, place)
+                yield place, word
 
     def notes(self, count: int) -> list[str]:
         if self._doubt and (count == 1 or self._commas_part):
@@ -89,7 +101,7 @@ class _TextList:
             )
         return [f"{self._doubt} is read as one deal, as are any like it"] if self._doubt else []
 
-    def _words(self, line: str, where: str) -> Iterator[str]:
+    def _split(self, line: str, where: str) -> Iterator[str]:
         line = _COMMENT.sub("", line)
         numbers = _NOUN.sub(" ", _THOUSANDS_SPACE.sub(",", line))
         if not self._has_begun and (_TITLE.match(numbers) or not re.search(r"\d", line)):

@@ -17,9 +17,10 @@ from toolkit.formats.boards.splitting import BoardText, Splitter
 from toolkit.formats.boards.templates import Template, outlines, plain_bytes
 from toolkit.formats.boards.text import parse_deck
 from toolkit.formats.table_reading import ENTRIES, LINES, Rows, Wanted, read_rows
-from toolkit.formats.typed_text import log_notes, source_name
+from toolkit.formats.typed_text import log_notes, plain_id, source_name
 from toolkit.game.cards import Deck
 from toolkit.game.games import MAX_COLUMNS, Game
+from toolkit.game.numbering import typed_number
 from toolkit.game.position import dealt_by, deck_of, same_shape
 
 _ID_FIELDS = ("id", "name", "deal")
@@ -125,7 +126,8 @@ class _Reader:
         ids = [""] * len(layouts)
         for name in reversed(_ID_FIELDS):
             if name in rows.fields:
-                ids = [new.strip() or old for new, old in zip(rows.fields[name], ids, strict=True)]
+                given_ids = map(_as_numeral if name == "deal" else str.strip, rows.fields[name])
+                ids = [new or old for new, old in zip(given_ids, ids, strict=True)]
         kept = [
             (place, name, layout or _Layout(fault=rows.faults.get(place, "it has no layout")))
             for place, name, layout in zip(rows.places, ids, layouts, strict=True)
@@ -206,8 +208,8 @@ class _Reader:
         position = reading.position
         fresh = dealt_by(position)
         count = len(position.cells)
-        is_usual = count == (self._game or Game.FREECELL).rules.cells
-        if not is_usual and not any(game.rules.dealt_cells for game in fresh):
+        games = [self._game] if self._game else fresh or [Game.FREECELL]
+        if all(game.rules.cells != count for game in games):
             reading.notes.append(f"its number of cells is not kept: solve with --cells {count}")
         if reading.is_deck:
             rules = (self._game or Game.FREECELL).rules
@@ -226,13 +228,21 @@ class _Reader:
                 self._notes += [f"{unit} {place} and any like it: {note}" for note in layout.notes]
         columns = {
             "place": [place for place, _, _ in rows],
-            "id": [name or None for _, name, _ in rows],
+            "id": [plain_id(name) or None for _, name, _ in rows],
             "deck": [layout.deck for _, _, layout in rows],
             "board": [layout.board for _, _, layout in rows],
             "game": [layout.game for _, _, layout in rows],
             "fault": [layout.fault for _, _, layout in rows],
         }
         return pl.DataFrame(columns, _SCHEMA)
+
+
+def _as_numeral(text: str) -> str:
+    """A number that a spreadsheet wrote as 1,001, 1001.0 or 1.001E+03 is 1001. 007 stays."""
+    text = text.strip()
+    if re.search(r"[.,+]", text) and (number := typed_number(text.removesuffix(".0"))):
+        return str(number)
+    return text
 
 
 def _parsed_deck(text: str) -> _Layout:

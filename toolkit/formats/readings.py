@@ -12,8 +12,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from toolkit.arguments import read_game, read_instance, read_start
-from toolkit.errors import DealsError, InputError
+from toolkit.arguments import read_flag, read_game, read_instance, read_start
+from toolkit.errors import DealsError
 from toolkit.formats.move_text import parse_moves
 from toolkit.game.cards import card_names
 from toolkit.game.games import Game
@@ -103,8 +103,7 @@ def verify_solution(
     game = read_game(game)
     _, position = read_start(start, game, cells)
     moves = parse_moves(read_instance(solution, str, "solution"), position)
-    if auto_home not in (True, False):
-        raise InputError("auto_home: give True or False")
+    auto_home = read_flag(auto_home, "auto_home")
     with suppress(IllegalMoveError):
         if auto_home and replay_par(position, game, " ".join(map(str, moves)))[0].is_won:
             return len(moves)

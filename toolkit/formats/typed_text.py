@@ -69,6 +69,11 @@ def plain_lines(text: str, limit: int = MAX_BOARD_BYTES) -> list[str]:
     return _FENCE_LINE.sub("#", _DASH.sub("-", text)).splitlines()
 
 
+def plain_id(text: str) -> str:
+    """With each accent joined to its letter, however the system that saved it keeps them."""
+    return unicodedata.normalize("NFC", text)
+
+
 def _check_size(size: int, limit: int, name: str) -> None:
     if size > limit:
         shown = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"

@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
 
 from toolkit.errors import InputError
@@ -25,8 +26,9 @@ MAX_DEAL = 2**33 - 1
 MAX_PYSOLFC_DEAL = 10**20 - 1
 MULTIPLIER, INCREMENT = 214013, 2531011  # of Microsoft's generator
 
-_DEAL_NUMBER = re.compile(r"(?:#|ms)?(\d{1,30}|\d{1,3}(?:[,_]\d{3}){1,9})", re.I | re.A)
-_PYSOLFC_PREFIX = re.compile(r"^\s*pysol(?:fc)? ?[:#-]? ?", re.I)
+_NUMBER = re.compile(r"\d{1,30}|\d{1,3}(?:[,_]\d{3}){1,9}|\d{1,9}(?:\.\d{1,20})?[eE]\+?\d\d?", re.A)
+_MICROSOFT_PREFIX = re.compile(r"^\s*(?:#|ms)(?=\d)", re.I)
+PYSOLFC_PREFIX = re.compile(r"^\s*pysol(?:fc)? ?[:#-]? ?", re.I)
 _FIRST_OWN_PYSOLFC_DEAL = 32000  # the lower ones are Microsoft's
 _PYSOLFC_DECK = [
     make_card(rank, suit)
@@ -87,25 +89,33 @@ def check_range(start: int, end: int) -> range:
     return range(start, end + 1)
 
 
+def typed_number(text: str) -> int | None:
+    """A whole number as people type it: 32000, 32,000, 32_000 or 3.2e4. None for other text."""
+    if not _NUMBER.fullmatch(text.strip()):
+        return None
+    number = Decimal(text.replace(",", ""))
+    return int(number) if int(number) == number else None
+
+
 def parse_deal(text: str) -> int:
-    """Read a number as people type it: 617, #617, ms617, 32,000 or 32_000."""
-    match = _DEAL_NUMBER.fullmatch(text.strip())
-    if match is None:
+    """Read a typed number, also as #617 or ms617."""
+    deal = typed_number(_MICROSOFT_PREFIX.sub("", text))
+    if deal is None:
         raise InputError(f"{text!r} is not a deal number: deals run from 1 to {MAX_DEAL}")
-    return check_deal(int(match[1].replace(",", "")))
+    return check_deal(deal)
 
 
 def parse_pysolfc_deal(text: str) -> PysolfcDeal:
     """Read pysolfc:N, or N alone."""
-    match = _DEAL_NUMBER.fullmatch(_PYSOLFC_PREFIX.sub("", text, count=1).strip())
-    if match is None or match[0].lower().startswith("ms"):
+    deal = typed_number(PYSOLFC_PREFIX.sub("", text, count=1).strip().removeprefix("#"))
+    if deal is None:
         raise InputError(f"{text!r} is not a deal number: PySolFC's run from 1, up to 20 digits")
-    return PysolfcDeal(int(match[1].replace(",", "")))
+    return PysolfcDeal(deal)
 
 
 def parse_any_deal(text: str) -> int | PysolfcDeal:
     """Read a Microsoft number, or pysolfc:N."""
-    return parse_pysolfc_deal(text) if _PYSOLFC_PREFIX.match(text) else parse_deal(text)
+    return parse_pysolfc_deal(text) if PYSOLFC_PREFIX.match(text) else parse_deal(text)
 
 
 def shuffled_deck(deal: int) -> Deck:

@@ -124,7 +124,7 @@ def _write(figure: Figure, lines: list[str], top: float, **font: Any) -> None:
     figure.text(_MARGIN / width, 1 - top / height, "\n".join(lines), va="top", **font)
 
 
-def is_narrow(figure: Figure) -> bool:
+def is_phone_width(figure: Figure) -> bool:
     return figure.get_figwidth() < PAGE_WIDTH
 
 
@@ -140,14 +140,14 @@ def add_panels(
     figure: Figure, games: Collection[Game], columns: int, height: float, labels: tuple[str, str]
 ) -> list[Axes]:
     """For many games: a panel of `height` inches each, on common scales with these `labels`."""
-    columns = min(columns, len(games), 2 if is_narrow(figure) else columns)
+    columns = min(columns, len(games), 2 if is_phone_width(figure) else columns)
     rows = math.ceil(len(games) / columns)
     figure.set_figheight(rows * height + 0.7)
     panels: list[Axes] = []
     for index, game in enumerate(games):
         first = panels[0] if panels else None
         axes = figure.add_subplot(rows, columns, index + 1, sharex=first, sharey=first)
-        axes.set_title(game.label, size=7 if is_narrow(figure) else 8, pad=3)
+        axes.set_title(game.label, size=7 if is_phone_width(figure) else 8, pad=3)
         axes.tick_params(
             labelsize=8, labelleft=index % columns == 0, labelbottom=index >= len(games) - columns
         )

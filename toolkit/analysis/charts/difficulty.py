@@ -19,7 +19,7 @@ from toolkit.analysis.charts.chart import (
     add_legend,
     add_panels,
     by_game,
-    is_narrow,
+    is_phone_width,
     require_grades,
     sample_note,
 )
@@ -82,7 +82,7 @@ def _draw(samples: list[Sample], step: int, figure: Figure) -> None:
     if tiered:
         bands, axes = figure.subplots(2, sharex=True, height_ratios=[len(tiered), 13])
         for row, (game, limits) in enumerate(tiered):
-            _draw_tiers(bands, row, COLOURS[game], limits, narrow=is_narrow(figure))
+            _draw_tiers(bands, row, COLOURS[game], limits, narrow=is_phone_width(figure))
         bands.set(ylim=(len(tiered) - 0.5, -0.5))
         bands.set_axis_off()
     else:

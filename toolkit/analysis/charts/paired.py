@@ -18,7 +18,7 @@ from toolkit.analysis.charts.chart import (
     NothingToDraw,
     add_panels,
     cells_note,
-    is_narrow,
+    is_phone_width,
     require_grades,
     span,
 )
@@ -104,7 +104,7 @@ def _draw(cloud: Cloud, figure: Figure) -> None:
     axes = figure.add_subplot(aspect="equal")
     if image := _draw_cloud(axes, cloud, dot=12):
         label = "Deals per square of 2 by 2 points"
-        if is_narrow(figure):
+        if is_phone_width(figure):
             figure.colorbar(image, label=label, location="bottom", shrink=0.8)
         else:
             figure.colorbar(image, axes.inset_axes((1.05, 0, 0.04, 1)), label=label)

@@ -17,7 +17,7 @@ from toolkit.analysis.charts.chart import (
     NothingToDraw,
     add_legend,
     by_game,
-    is_narrow,
+    is_phone_width,
     require_grades,
     sample_note,
 )
@@ -98,15 +98,15 @@ def _draw(games: dict[Game, pl.DataFrame], measures: list[Measure], figure: Figu
             offset = (index - (len(games) - 1) / 2) * _BAR_WIDTH
             places = [tiers.index(tier) + offset for tier in known["tier"]]
             bars = axes.bar(places, known["value"], _BAR_WIDTH * 0.94, color=COLOURS[game])
-            axes.bar_label(bars, fmt=digits, padding=2, size=6 if is_narrow(figure) else 8)
+            axes.bar_label(bars, fmt=digits, padding=2, size=6 if is_phone_width(figure) else 8)
         axes.margins(y=0.14)
-        axes.set_xticks(range(len(tiers)), tiers, size=7 if is_narrow(figure) else None)
+        axes.set_xticks(range(len(tiers)), tiers, size=7 if is_phone_width(figure) else None)
         axes.set(xlim=(-0.6, len(tiers) - 0.4), ylim=0, xlabel="Tier", ylabel=label)
     add_legend(figure, [Patch(color=COLOURS[game], label=game.label) for game in games])
 
 
 def _draw_many(games: dict[Game, pl.DataFrame], measures: list[Measure], figure: Figure) -> None:
-    size = 7 if is_narrow(figure) else 8
+    size = 7 if is_phone_width(figure) else 8
     for index, (axes, (label, value, _)) in enumerate(_panels(figure, measures)):
         for place, (game, rows) in enumerate(games.items()):
             for tier, amount in rows.select("tier", value).drop_nulls().rows():

@@ -17,7 +17,7 @@ from toolkit.analysis.charts.chart import (
     Chart,
     NothingToDraw,
     add_legend,
-    is_narrow,
+    is_phone_width,
     sample_note,
 )
 from toolkit.analysis.number_text import percent, percent_range, share_of_deals
@@ -51,7 +51,7 @@ def _draw(records: dict[Game, Record], figure: Figure) -> None:
         axes = figure.add_subplot(grid[1, column])
         _draw_close_up(axes, game, record)
         axes.xaxis.set_major_locator(
-            MaxNLocator(2 if is_narrow(figure) else 4, steps=[1, 2, 5, 10])
+            MaxNLocator(2 if is_phone_width(figure) else 4, steps=[1, 2, 5, 10])
         )
     _add_legend(figure, records, "o")
 
@@ -78,7 +78,7 @@ def _draw_bars(figure: Figure, axes: Axes, records: dict[Game, Record]) -> None:
         axes.plot([100 * low, 100 * high], [place] * 2, "|-", color="black", lw=1, clip_on=False)
         rate = percent(row["solvable_rate"], 2)
         label = f"{game.label}: {rate} ({percent_range(low, high)})"
-        axes.text(0.6, place - 0.25, label, va="bottom", size=8 if is_narrow(figure) else 9)
+        axes.text(0.6, place - 0.25, label, va="bottom", size=8 if is_phone_width(figure) else 9)
     axes.set(xlim=(0, 100), ylim=(len(records) - 0.6, -0.65), yticks=[])
     axes.set_xlabel("Winnable deals (%)")
     axes.set_ylabel("Game")

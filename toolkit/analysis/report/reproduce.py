@@ -1,8 +1,8 @@
 """The commands that compute a study again from nothing."""
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 
@@ -12,12 +12,12 @@ from toolkit.analysis.tally import MIXED, Variant
 from toolkit.batch.blocks import variant_name
 from toolkit.batch.coverage import Span, coverage
 from toolkit.deal_sets import DealSet
+from toolkit.formats.deal_words import UNNAMED_LIST, deal_words
 from toolkit.game.games import Game
 from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES
 from toolkit.wording import counted
 
 _MOST_LINES = 40
-_UNNAMED_LIST = "deals.csv"  # a sample without a range or list is drawn from all that is held
 _DEFAULT_LIMITS = {"max_states": DEFAULT_MAX_STATES, "max_memory": DEFAULT_MAX_MEMORY}
 
 
@@ -34,9 +34,9 @@ def reproducing_commands(study: Study) -> list[str]:
     if selection.deals is not None:
         source = selection.deals.population or selection.deals
         if source.file is None and not source.is_unbroken:
-            export = " ".join(["deals export", _UNNAMED_LIST, *filters])
+            export = " ".join(["deals export", UNNAMED_LIST, *filters])
             lines.insert(0, f"# In the first store: {export}")
-        filters.append(_deal_words(selection.deals, "--range "))
+        filters.append(deal_words(selection.deals, "--range ", _bare_name))
     report = ["deals report", *filters, *(["--no-grade"] if study.graded.is_empty() else [])]
     return [*lines, " ".join(report), " ".join(["deals stats", *filters])]
 
@@ -50,7 +50,7 @@ def _filling_commands(study: Study) -> Iterator[str]:
         rules = f"--game {variant.game} --cells {variant.cells}"
         efforts = study.tally.outcomes.filter(game=record["game"], cells=variant.cells)["effort"]
         if chosen is not None and len(chosen) == record["deals"] and efforts.n_unique() == 1:
-            runs = [(_deal_words(chosen), efforts[0])]
+            runs = [(deal_words(chosen, file_name=_bare_name), efforts[0])]
         else:
             runs = []
             for span in _spans_of(spans, variant, chosen):
@@ -81,15 +81,8 @@ def _spans_of(spans: list[Span], variant: Variant, chosen: DealSet | None) -> It
                 yield replace(span, start=inside[0], end=inside[-1])
 
 
-def _deal_words(deals: DealSet, range_option: str = "") -> str:
-    if deals.population is not None:
-        population = _deal_words(deals.population, range_option)
-        return f"{population} --sample {len(deals)} --seed {deals.seed}"
-    if deals.is_unbroken:
-        return f"{range_option}{deals[0]} {deals[-1]}"
-    # A name need not be UTF-8, as the page must.
-    name = deals.file.name.encode(errors="replace").decode() if deals.file else _UNNAMED_LIST
-    return f"--deals {shlex.quote(name)}"
+def _bare_name(file: Path) -> str:
+    return file.name.encode(errors="replace").decode()  # it need not be UTF-8, as the page must
 
 
 def _limit_flags(selection: Selection) -> dict[tuple[str, int, str], str]:

@@ -15,6 +15,7 @@ from toolkit.errors import DealsError, InputError
 from toolkit.formats.files import check_suffix, write_text
 from toolkit.formats.tables import TABLE_SUFFIXES, write_table
 from toolkit.results import Effort, Tier
+from toolkit.wording import quoted
 
 VARIANT = ("game", "cells")
 EXAMPLES = 3
@@ -150,4 +151,7 @@ def write_tier_list(listed: pl.DataFrame, path: Path) -> None:
     if path.suffix.lower() != ".txt":
         write_table(listed, path)
         return
-    write_text((f"{deal}\n" for deal in listed[name_column(listed)]), path)
+    names = listed[name_column(listed)].cast(pl.String)
+    for name in names.filter(names.str.contains(r"[\r\n]")).head(1):
+        raise InputError(f"the id {quoted(name)} has a line break: write a table, not {path}")
+    write_text((f"{name}\n" for name in names), path)

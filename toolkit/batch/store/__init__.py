@@ -164,7 +164,7 @@ class Store:
             table.completed(frame.lazy()).collect().group_by("game", "cells")
         ):
             first, last = group.select(first=pl.min("deal"), last=pl.max("deal")).row(0)
-            with disk.writing(self.path):
+            with disk.locked(self.path):
                 self._upgrade()
                 Parts(self.path, table).write(Block(Game(game), cells, first, last), group)
 

@@ -19,7 +19,8 @@ from toolkit.batch.store.errors import StoreError
 from toolkit.batch.store.filing import among
 from toolkit.deal_sets import DealSet
 from toolkit.errors import InputError
-from toolkit.game.games import Game
+from toolkit.formats.typed_text import plain_id
+from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.position import Position, same_shape
 from toolkit.wording import counted, quoted
 
@@ -36,6 +37,11 @@ class Boards:
     def count(self) -> int:
         """0 for a store of Microsoft's deals."""
         return sum(map(len, self._files().values()))
+
+    def games_to_name(self) -> list[Game]:
+        """The game that the first board is laid out for, unless the default games fit it."""
+        shapes = self.read(DealSet(range(1, 2)), ["shape"])["shape"].drop_nulls()
+        return [game for game in map(Game, shapes) if not same_shape(game, DEFAULT_GAMES[0])]
 
     def check(self) -> None:
         expected = 1
@@ -89,7 +95,7 @@ class Boards:
         if not self.count:
             raise InputError(f"the store {self.store} holds no boards: choose another --store")
         self.check()
-        found = self.scan().filter(id=board_id).select("deal").collect()
+        found = self.scan().filter(id=plain_id(board_id)).select("deal").collect()
         if found.is_empty():
             raise InputError(
                 f"the store {self.store} has no board with the id {quoted_id(board_id)}"
@@ -118,7 +124,7 @@ class Boards:
         return deals
 
     def append(self, batches: Iterable[pl.DataFrame]) -> None:
-        """Add boards that bear the next numbers, all or none. Only while `writing`."""
+        """Add boards that bear the next numbers, all or none. Only while `locked`."""
         first, count, packs = self.count + 1, 0, []
         for rows in batches:
             count += rows.height

@@ -29,7 +29,7 @@ def reporting(store: Path, action: str) -> Iterator[None]:
 
 
 @contextmanager
-def writing(store: Path) -> Iterator[None]:
+def locked(store: Path) -> Iterator[None]:
     """Wait until no other process writes to the store, and keep them out."""
     with reporting(store, "write to"):
         store.mkdir(parents=True, exist_ok=True)
@@ -49,7 +49,7 @@ def metadata_for(place: str) -> dict[str, str]:
 
 
 def publish(store: Path, file: Path, place: str, rows: pl.DataFrame) -> None:
-    """Only while `writing`."""
+    """Only while `locked`."""
     content = BytesIO()
     rows.write_parquet(content, compression_level=ZSTD_LEVEL, metadata=metadata_for(place))
     with drafting(store, file) as draft:
@@ -58,7 +58,7 @@ def publish(store: Path, file: Path, place: str, rows: pl.DataFrame) -> None:
 
 @contextmanager
 def drafting(store: Path, file: Path) -> Iterator[Path]:
-    """A path to write to, which then becomes `file` at a stroke. Only while `writing`."""
+    """A path to write to, which then becomes `file` at a stroke. Only while `locked`."""
     # The lock allows one fixed name, so killed runs leave no growing heap of drafts.
     draft = store / ".draft"
     try:

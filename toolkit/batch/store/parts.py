@@ -89,7 +89,7 @@ class Parts:
         return rows
 
     def write(self, block: Block, rows: pl.DataFrame) -> None:
-        """Store rows that lie within the block. Only while `writing`."""
+        """Store rows that lie within the block. Only while `locked`."""
         rows = best_rows(self.table, rows)
         arrivals: dict[Part, list[pl.DataFrame]] = defaultdict(list)
         heights: dict[Block, dict[str, int]] = defaultdict(dict)
@@ -116,7 +116,7 @@ class Parts:
                 disk.publish(self.store, self.file(part), self._place(part), new)
 
     def upgrade(self) -> None:
-        """Bring every file to the present format. Only while `writing`.
+        """Bring every file to the present format. Only while `locked`.
 
         Readers refuse files whose columns differ, so a whole copy takes the table's place.
         """

@@ -7,18 +7,17 @@ from pathlib import Path
 
 import polars as pl
 
-from toolkit.arguments import read_game, read_instance, read_path
+from toolkit.arguments import read_flag, read_game, read_path
 from toolkit.batch.own_deals import deck_text
-from toolkit.batch.progress import Advance, Progress, unwatched
+from toolkit.batch.progress import Advance, Progress, read_progress
 from toolkit.batch.store import StoreOrPath, disk, read_store
 from toolkit.batch.store.boards import Boards, packed, quoted_id
+from toolkit.batch.upkeep import LISTED_FAULTS
 from toolkit.batch.upkeep.matching import fingerprints, namesakes
 from toolkit.errors import InputError
 from toolkit.formats.many_boards import read_boards
 from toolkit.formats.typed_text import source_name
 from toolkit.game.games import Game
-
-LISTED_FAULTS = 20
 
 
 @dataclass(slots=True)
@@ -37,22 +36,22 @@ def add_boards(
     *,
     game: Game | None = None,
     skip_bad: bool = False,
-    progress: Progress = unwatched,
+    progress: Progress | None = None,
 ) -> Addition:
     """Add the boards of a table or a text file. One that the store has already is left out.
 
     `game` is needed only where the shape of a board does not tell how to read it.
     """
     store, game = read_store(store), None if game is None else read_game(game)
-    offer = _Offer(read_path(file, "file"), read_instance(skip_bad, bool, "skip_bad"))
+    offer = _Offer(read_path(file, "file"), read_flag(skip_bad, "skip_bad"))
     store.check_takes_boards()
-    with progress("Adding", 100) as advance:
+    with read_progress(progress)("Adding", 100) as advance:
         offered = fingerprints(offer.read(game, advance))
         offered = offer.without_repeats(offered)
         if offered.is_empty():
             raise InputError(f"{offer.outcome.faults[0]}; the file has no good board to add")
         store.prepare()
-        with disk.writing(store.path):
+        with disk.locked(store.path):
             store.check_takes_boards()
             new = offer.new_among(offered, store.boards)
             store.boards.append(offer.numbered(new))

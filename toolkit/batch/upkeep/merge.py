@@ -114,7 +114,7 @@ def _add_boards(target: Store, held: int, sources: Sequence[_Source]) -> Counter
                 new = rows.join(source.new_boards, on="deal", maintain_order="left")
                 yield new.with_columns(deal="number")
 
-    with disk.writing(target.path):
+    with disk.locked(target.path):
         target.check_takes_boards()
         if target.boards.count != held:
             raise StoreError(f"boards were added to {target.path} meanwhile: merge again")

@@ -13,14 +13,13 @@ from toolkit.batch.progress import Progress, unwatched
 from toolkit.batch.schema import Table
 from toolkit.batch.store import Store
 from toolkit.batch.store.errors import NoResultsError
+from toolkit.batch.upkeep import LISTED_FAULTS
 from toolkit.batch.upkeep.replay import Claim, ParClaim, Replay
 from toolkit.batch.workers.driver import Done, Work, drive
 from toolkit.batch.workers.pool import Pool
 from toolkit.deal_sets import DealSet
 from toolkit.errors import DealsError
 from toolkit.game.games import Game
-
-LISTED_FAULTS = 20
 
 
 @dataclass(slots=True)

@@ -1,10 +1,9 @@
 """Boards: positions as people and other programs write them."""
 
-import os
 import re
 from pathlib import Path
 
-from toolkit.arguments import read_cells, read_choice, read_game, read_instance
+from toolkit.arguments import read_cells, read_choice, read_game, read_instance, read_path
 from toolkit.formats.boards.reading import Reading
 from toolkit.formats.boards.shapes import Orientation, OtherGameError, game_options
 from toolkit.formats.boards.solvitaire import parse_json
@@ -57,9 +56,8 @@ def read_board(
     orientation: Orientation | None = None,
 ) -> Position:
     """`parse_board` for a file, or for standard input if `path` is `-`."""
-    name = os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else None
-    file = read_instance(path if name is None else Path(name), Path, "path")
-    return parse_board(read_text(file), game=game, cells=cells, orientation=orientation)
+    text = read_text(read_path(path, "path"))
+    return parse_board(text, game=game, cells=cells, orientation=orientation)
 
 
 def interpret(

@@ -78,7 +78,7 @@ def classify(text: str) -> tuple[LineKind, int]:
 def parts_of(text: str) -> list[str]:
     """A line, tidied. It is several where it holds two headers, or a whole board."""
     pieces = _groups(bare(text))
-    return [tidied(part) for piece in pieces for part in _headers_apart(piece)]
+    return [without_clutter(part) for piece in pieces for part in _headers_apart(piece)]
 
 
 def bare(text: str) -> str:
@@ -96,7 +96,7 @@ def _groups(text: str) -> list[str]:
     return [text]
 
 
-def tidied(text: str) -> str:
+def without_clutter(text: str) -> str:
     """With a space between cards, and none within one."""
     text = _BETWEEN_CARDS.sub(" ", text)
     first = _SYMBOL_CARD.search(text)

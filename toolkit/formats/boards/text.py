@@ -25,7 +25,7 @@ from toolkit.formats.boards.lines import (
     foundation_words,
     kind_of,
     parts_of,
-    tidied,
+    without_clutter,
 )
 from toolkit.formats.boards.reading import Reading
 from toolkit.formats.boards.rows import Line
@@ -78,7 +78,7 @@ def parse_text(
 def parse_deck(text: str) -> Deck:
     """52 cards in dealing order, however they are parted."""
     check = DeckCheck([])
-    words = [word for line in plain_lines(text) for word in fields_of(tidied(bare(line)))]
+    words = [word for line in plain_lines(text) for word in fields_of(without_clutter(bare(line)))]
     words = [word for word in words if not GAP.fullmatch(word)]
     if len(words) > 2 * DECK_SIZE:
         raise InputError(f"the deck has {len(words)} cards, not {DECK_SIZE}")
