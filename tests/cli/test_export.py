@@ -5,7 +5,7 @@ from tests.batch.command import assert_refused, deals
 from tests.batch.rows import fill, graded, solved, unsolvable, with_par
 from tests.formats.test_tables import READERS
 from toolkit import grading
-from toolkit.formats import tables
+from toolkit.formats.tables import table_writing
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def test_a_filter_by_tier_tells_of_deals_without_a_grade(tmp_path):
     ],
 )
 def test_a_refused_export_leaves_the_old_file(store, tmp_path, monkeypatch, name, words, cause):
-    monkeypatch.setattr(tables, "SHEET_ROWS", 1000)
+    monkeypatch.setattr(table_writing, "SHEET_ROWS", 1000)
     (tmp_path / name).write_text("old")
     assert_refused(deals("export", tmp_path / name, *words, "--store", store), 2, cause)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

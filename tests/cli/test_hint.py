@@ -2,7 +2,7 @@ import json
 
 from tests.batch.command import assert_refused, deals
 from tests.cli.piping import deals_reading, errors_into_closed_pipe
-from toolkit.cli import hint_command
+from toolkit.cli.one_deal import hint_command
 
 
 def test_text_gives_the_verdict_the_reason_and_the_moves():

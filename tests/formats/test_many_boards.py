@@ -11,10 +11,11 @@ from xlsxwriter import Workbook
 
 from tests.game.positions import reachable_positions
 from toolkit.errors import InputError
-from toolkit.formats import json_records, many_boards, table_reading
+from toolkit.formats import many_boards
 from toolkit.formats.boards import BoardFormat, parse_board, write_board
 from toolkit.formats.many_boards import read_boards
 from toolkit.formats.readings import follow
+from toolkit.formats.tables import json_records, table_reading
 from toolkit.game.cards import card_names
 from toolkit.game.games import Game
 from toolkit.game.numbering import layout, shuffled_deck

@@ -87,8 +87,9 @@ def test_cards_back_from_home():
         ("13v", "'13v' is not a move"),
         ("I could not solve this game.", "'i could not solve"),
         ("Move a card from stack 12 to freecell 0", "'stack 12 to freecell 0' is not a move"),
+        ("Foundations: H-0 C-0 D-0 S-0\n: JD KD\n" * 2, "no moves: run fc-solve with -sam"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_slip_is_quoted(text, message):
     with pytest.raises(InputError, match=message):

@@ -10,8 +10,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from toolkit.errors import DealsError, InputError
-from toolkit.formats import tables
-from toolkit.formats.tables import check_table, write_table
+from toolkit.formats.tables import table_writing
+from toolkit.formats.tables.table_writing import check_table, write_table
 
 TABLE = pl.DataFrame(
     {
@@ -79,7 +79,7 @@ def test_xlsx_refuses_more_rows_than_a_sheet_holds(tmp_path, monkeypatch):
     check_table(Path("table.csv"), 1_048_576)
     with pytest.raises(InputError, match="1,048,575 rows"):
         check_table(Path("table.xlsx"), 1_048_576)
-    monkeypatch.setattr(tables, "SHEET_ROWS", 2)
+    monkeypatch.setattr(table_writing, "SHEET_ROWS", 2)
     with pytest.raises(InputError, match="at most 2 rows"):
         write_table(TABLE, tmp_path / "table.xlsx")
     assert not list(tmp_path.iterdir())

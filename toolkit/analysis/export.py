@@ -9,7 +9,7 @@ import polars as pl
 from toolkit.analysis.selection import ALL_COLUMNS, Selection
 from toolkit.batch.schema import IS_SOLVED
 from toolkit.errors import InputError
-from toolkit.formats.tables import check_table, write_table
+from toolkit.formats.tables.table_writing import check_table, write_table
 from toolkit.results import Status, Tier
 
 

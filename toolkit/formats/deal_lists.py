@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from toolkit.arguments import naming
 from toolkit.errors import InputError
-from toolkit.formats.table_reading import LINES, Rows, Wanted, read_rows
+from toolkit.formats.tables.table_reading import LINES, Rows, Wanted, read_rows
 from toolkit.formats.typed_text import log_notes, source_name
 from toolkit.game.numbering import MAX_DEAL, parse_deal
 from toolkit.wording import counted

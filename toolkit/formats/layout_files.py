@@ -36,7 +36,7 @@ class Layouts:
         """Text to a `.txt` file, else a table with `deal`, `column_1`... and any `freecells`."""
         import polars as pl
 
-        from toolkit.formats.tables import TABLE_SUFFIXES, check_table, write_table
+        from toolkit.formats.tables.table_writing import TABLE_SUFFIXES, check_table, write_table
 
         if check_suffix(path, (".txt", *TABLE_SUFFIXES)) == ".txt":
             write_text(self.texts(), path)

@@ -16,7 +16,7 @@ from toolkit.formats.boards.reading import Reading
 from toolkit.formats.boards.splitting import BoardText, Splitter
 from toolkit.formats.boards.templates import Template, outlines, plain_bytes
 from toolkit.formats.boards.text import parse_deck
-from toolkit.formats.table_reading import ENTRIES, LINES, Rows, Wanted, read_rows
+from toolkit.formats.tables.table_reading import ENTRIES, LINES, Rows, Wanted, read_rows
 from toolkit.formats.typed_text import log_notes, plain_id, source_name
 from toolkit.game.cards import Deck
 from toolkit.game.games import MAX_COLUMNS, Game

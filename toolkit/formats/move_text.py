@@ -28,7 +28,7 @@ _FOUNDATIONS = "f"
 
 
 class _Notation:
-    """The moves that can be written on a table with so many columns and cells."""
+    """The moves that can be written with so many columns and cells."""
 
     def __init__(self, columns: int, cells: int) -> None:
         # With fewer columns, 110 above the moves is a deal's number.
@@ -48,13 +48,13 @@ class _Notation:
         ]
 
 
-def parse_moves(text: str, table: Position | None = None) -> list[Move]:
+def parse_moves(text: str, position: Position | None = None) -> list[Move]:
     """The moves of a text, in any case and spacing; lines of prose around them are left out.
 
-    `table` tells which columns and cells there are; without it, all may be. Raises InputError,
+    `position` tells which columns and cells there are; without it, all may be. Raises InputError,
     naming the line, for anything else.
     """
-    shape = (len(table.columns), len(table.cells)) if table else (MAX_COLUMNS, MAX_CELLS)
+    shape = (len(position.columns), len(position.cells)) if position else (MAX_COLUMNS, MAX_CELLS)
     notation = _Notation(*shape)
     lines = [COMMENT.sub("", line).lower().strip() for line in plain_lines(text, MAX_MOVES_BYTES)]
     if sentences := [line for line in lines if _FC_SOLVE_SENTENCE_START.match(line)]:
@@ -76,7 +76,10 @@ def _move(source: str, target: str, size: str) -> Move:
 def _without_positions(lines: list[str]) -> list[str]:
     """Under `-sam -sn`, fc-solve prints a position after each line such as "Move: 3a"."""
     labelled = [line if line.startswith("move:") else "" for line in lines]
-    return labelled if any(labelled) and any(map(_FC_SOLVE_FOUNDATIONS.search, lines)) else lines
+    positions = sum(bool(_FC_SOLVE_FOUNDATIONS.search(line)) for line in lines)
+    if positions > 1 and not any(labelled):
+        raise InputError("the text has positions but no moves: run fc-solve with -sam or -m")
+    return labelled if positions and any(labelled) else lines
 
 
 def _listed(lines: list[str], notation: _Notation) -> list[tuple[int, list[str]]]:

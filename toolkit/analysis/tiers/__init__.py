@@ -13,7 +13,7 @@ from toolkit.analysis.tally import effort_label
 from toolkit.batch.blocks import Block
 from toolkit.errors import DealsError, InputError
 from toolkit.formats.files import check_suffix, write_text
-from toolkit.formats.tables import TABLE_SUFFIXES, write_table
+from toolkit.formats.tables.table_writing import TABLE_SUFFIXES, write_table
 from toolkit.results import Effort, Tier
 from toolkit.wording import quoted
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import click
 
-from toolkit.cli.hint_command import echo_hint, saying_if_slow
+from toolkit.cli.one_deal.hint_command import echo_hint, saying_if_slow
 from toolkit.cli.options import DealCommand, game_option
 from toolkit.cli.start import Start, after_option, echo_board, takes_start
 from toolkit.errors import DealsError, InputError

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from toolkit.cli.selection_options import takes_selection
+from toolkit.cli.reading.selection_options import takes_selection
 from toolkit.errors import DealsError
 from toolkit.formats.files import check_suffix, check_writable, write_text
 
@@ -59,7 +59,7 @@ def stats(
     if by_effort + by_cells + paired > 1:
         raise click.UsageError("give only one of --by-effort, --by-cells and --paired")
     from toolkit.analysis.study import Study
-    from toolkit.formats.tables import TABLE_SUFFIXES, write_table
+    from toolkit.formats.tables.table_writing import TABLE_SUFFIXES, write_table
 
     if out is None:
         text_format = text_format or "table"

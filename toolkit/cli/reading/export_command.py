@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from toolkit.cli.selection_options import takes_selection, tiers_option
+from toolkit.cli.reading.selection_options import takes_selection, tiers_option
 from toolkit.results import Status, Tier
 from toolkit.wording import counted
 

@@ -20,7 +20,7 @@ from typing import IO, TextIO
 import polars as pl
 
 from toolkit.errors import InputError
-from toolkit.formats.json_records import as_text, opens_json, records
+from toolkit.formats.tables.json_records import as_text, opens_json, records
 from toolkit.formats.typed_text import CODE_FENCE, STANDARD_INPUT, encoding_of, source_name
 
 # The fields of a file that names no columns: a text's lines, or the entries of a JSON list.

@@ -140,7 +140,7 @@ def solve_range(
     """
     from toolkit.batch import jobs
     from toolkit.batch.summary import summarize_solutions
-    from toolkit.cli.range_summary import after_solving, describe_solutions
+    from toolkit.cli.filling.range_summary import after_solving, describe_solutions
 
     limits = Limits(max_states, max_memory)
     run, scope = request.fill(jobs.solve_range, effort=effort, limits=limits, redo=redo)
@@ -167,7 +167,7 @@ def grade(request: Request, output_format: str) -> None:
       deals grade 617 --game bakers
       deals grade --board mine.txt --format json
     """
-    from toolkit.cli.grade_explanation import explain_grade
+    from toolkit.cli.filling.grade_explanation import explain_grade
 
     if request.start:
         echo_answers([explain_grade(*each, output_format) for each in request.starts()])
@@ -175,7 +175,7 @@ def grade(request: Request, output_format: str) -> None:
     check_text_format(output_format)
     from toolkit.batch.jobs import grade_range
     from toolkit.batch.summary import summarize_grades
-    from toolkit.cli.range_summary import describe_grades
+    from toolkit.cli.filling.range_summary import describe_grades
 
     run, scope = request.fill(grade_range)
     if len(scope.deals) == 1 and not scope.store.boards.count:

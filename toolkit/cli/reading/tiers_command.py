@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from toolkit.cli import options
-from toolkit.cli.selection_options import (
+from toolkit.cli.reading.selection_options import (
     grade_selection,
     par_listed,
     takes_seeded_selection,

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from toolkit.cli.deal_options import ChosenDeals, takes_range
+from toolkit.cli.filling.store_commands import verify_store
 from toolkit.cli.options import CELLS, GAME, INPUT_FILE, DealCommand, jobs_option, store_option
 from toolkit.cli.start import (
     Start,
@@ -14,7 +15,6 @@ from toolkit.cli.start import (
     id_option,
     orientation_option,
 )
-from toolkit.cli.store_commands import verify_store
 from toolkit.formats.boards import Orientation
 from toolkit.formats.readings import verify_solution
 from toolkit.formats.typed_text import MAX_MOVES_BYTES, STANDARD_INPUT, read_text

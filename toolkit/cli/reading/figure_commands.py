@@ -9,7 +9,7 @@ import click
 
 from toolkit.analysis.figure_names import FigureName
 from toolkit.cli import options
-from toolkit.cli.selection_options import grade_selection, takes_selection
+from toolkit.cli.reading.selection_options import grade_selection, takes_selection
 from toolkit.errors import DealsError, InputError
 from toolkit.formats.files import (
     check_suffix,

@@ -6,7 +6,12 @@ from typing import Any
 import click
 
 from toolkit.cli import options
-from toolkit.cli.range_commands import Request, check_text_format, echo_answers, takes_one_or_many
+from toolkit.cli.filling.range_commands import (
+    Request,
+    check_text_format,
+    echo_answers,
+    takes_one_or_many,
+)
 from toolkit.cli.start import Start
 from toolkit.cli.suggestions import store_words
 from toolkit.formats.describing import numbered_steps
@@ -51,7 +56,7 @@ def par(
     check_text_format(output_format)
     from toolkit.batch.jobs import par_range
     from toolkit.batch.summary import summarize_pars
-    from toolkit.cli.range_summary import describe_pars
+    from toolkit.cli.filling.range_summary import describe_pars
 
     run, scope = request.fill(par_range, effort=effort, limits=limits)
     click.echo(describe_pars(summarize_pars(scope), scope), nl=False)

@@ -1,0 +1,1 @@
+"""Commands on one deal or position, which need no store."""

@@ -1,0 +1,1 @@
+"""Commands that turn a store into lists, tables and figures."""

@@ -1,0 +1,1 @@
+"""Tables in CSV, JSON, JSON Lines, Parquet and Excel."""
