@@ -263,3 +263,11 @@ def test_a_number_of_cells_that_is_not_the_games_own_is_mentioned(tmp_path, capl
         (tmp_path / "a.txt").write_text(board)
         assert len(list(read_boards(tmp_path / "a.txt"))) == 1
         assert ("solve with --cells 6" in caplog.text) if cells else not caplog.text
+
+
+def test_a_title_may_look_like_a_mistyped_card(tmp_path):
+    titles = ["mid", "3fc", "12x", "abs"]
+    text = "".join(f"{title}\n{board}\n" for title, board in zip(titles, BOARDS, strict=True))
+    (tmp_path / "a.txt").write_text(text)
+    rows = pl.concat(batch.rows for batch in read_boards(tmp_path / "a.txt"))
+    assert rows.select("id", "deck").rows() == list(zip(titles, DECKS, strict=True))

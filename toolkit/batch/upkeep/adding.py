@@ -129,7 +129,8 @@ class _Offer:
         listed = bad.head(LISTED_FAULTS - len(self.outcome.faults))
         for row, board_id, fault in listed.select("deal", "id", "fault").iter_rows():
             name = "" if board_id is None else f" (id {quoted_id(board_id)})"
-            line = f"{self._name}, {self._unit} {self._places[row]}{name}: {fault}"
+            place = f"{self._unit} {self._places[row]}"
+            line = f"{self._name}, {place}{name}: {fault.removeprefix(f'{place}: ')}"
             if not self._skip_bad:
                 raise InputError(f"{line}; nothing was added, and --skip-bad would add the rest")
             self.outcome.faults.append(line)

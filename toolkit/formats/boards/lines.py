@@ -51,7 +51,9 @@ _WRAPPERS = str.maketrans(dict.fromkeys("\"'`()[]“”>", " "))
 
 class LineKind(Enum):
     BLANK = auto()
-    REMARK = auto()  # a comment or a bare number, which is a title only between boards
+    REMARK = (
+        auto()
+    )  # a comment, a bare number or a short word, which is a title only between boards
     TITLE = auto()
     FOUNDATIONS = auto()
     CELLS = auto()
@@ -72,6 +74,8 @@ def classify(text: str) -> tuple[LineKind, int]:
         if kind in (LineKind.CELLS, LineKind.TABLEAU)
         for word in fields_of(part.replace(":", " "))
     )
+    if kinds == [LineKind.TABLEAU] and not cards and _CARD_LIKE.fullmatch(text.strip()):
+        return LineKind.REMARK, 0  # an id such as "mid" or "3fc", or else a mistyped card
     return kinds[-1] if cards > LONGEST_COLUMN else kinds[0], cards
 
 
