@@ -181,3 +181,11 @@ def test_an_id_with_a_line_break_is_not_written_as_two(store):
     fill(store, solved(1), graded(1))
     ran = deals("tiers", "--out", store.with_suffix(".txt"), "--store", store)
     assert_refused(ran, 2, "line break")
+
+
+@pytest.mark.parametrize(("orientation", "first"), [("columns", "KC KD"), ("rows", "KC QD")])
+def test_orientation_settles_a_board_that_reads_both_ways(store, orientation, first):
+    rows = [("a", "Foundations: H-K C-J D-J S-K\nKC KD\nQD QC")]
+    assert_refused(add(store, rows, column="board"), 2, "--orientation")
+    add(store, rows, "--orientation", orientation, column="board")
+    assert card_names(Store(store).board("a")[1].columns[0]) == first

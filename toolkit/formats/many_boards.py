@@ -73,12 +73,14 @@ class _Layout(NamedTuple):
 _Parser: TypeAlias = Callable[[int], _Layout]  # of the text with this index
 
 
-def read_boards(path: Path, game: Game | None = None) -> Iterator[BoardBatch]:
+def read_boards(
+    path: Path, game: Game | None = None, orientation: Orientation | None = None
+) -> Iterator[BoardBatch]:
     """With no `game`, a board is a fresh layout of any game, or else has FreeCell's columns.
 
     A bad row is given with its fault. Only a fault of the whole file raises an InputError.
     """
-    reader, splitter = _Reader(game), Splitter()
+    reader, splitter = _Reader(game, orientation), Splitter()
     count, rows = 0, None
     for rows in read_rows(path, _WANTED):
         if LINES in rows.fields:
@@ -98,8 +100,8 @@ def read_boards(path: Path, game: Game | None = None) -> Iterator[BoardBatch]:
 
 
 class _Reader:
-    def __init__(self, game: Game | None) -> None:
-        self._game = game
+    def __init__(self, game: Game | None, orientation: Orientation | None) -> None:
+        self._game, self._orientation = game, orientation
         self._templates: dict[tuple[str, bytes], tuple[Template, str | None]] = {}
         self._notes: list[str] = []
 
@@ -109,7 +111,7 @@ class _Reader:
         titles = [board.title for board in boards]
 
         def parse(index: int) -> _Layout:
-            return self._parsed(texts[index], first_line=places[index])
+            return self._parsed(texts[index], self._orientation, places[index])
 
         layouts = self._layouts("text", texts, parse)
         return self._frame(unit, list(zip(places, titles, layouts, strict=True)))
@@ -144,7 +146,7 @@ class _Reader:
     ) -> Iterator[tuple[str, list[str], Callable[[str], _Layout]]]:
         for name in ("board", ENTRIES):
             if name in fields:
-                yield name, fields[name], self._parsed_field
+                yield name, fields[name], partial(self._parsed_field, self._orientation)
         if "deck" in fields:
             yield "deck", fields["deck"], _parsed_deck
         headers = [name for name in _HEADER_FIELDS if name in fields]
@@ -155,7 +157,7 @@ class _Reader:
         if _PILES in fields:
             piles = [re.sub(r"\]\s*,", "\n:", text) for text in fields[_PILES]]
             texts = _joined(fields | {_PILES: piles}, [*headers, _PILES], [*labels, ":"])
-            yield _PILES, texts, self._parsed_field
+            yield _PILES, texts, partial(self._parsed_field, Orientation.COLUMNS)
 
     def _layouts(self, source: str, texts: list[str], parse: _Parser) -> list[_Layout]:
         plain = plain_bytes(texts)
@@ -179,16 +181,14 @@ class _Reader:
                     layouts[index] = _Layout(deck, None, game) if deck else parse(index)
         return [layouts[index] for index in range(len(texts))]
 
-    def _parsed(
-        self, text: str, orientation: Orientation | None = None, first_line: int = 1
-    ) -> _Layout:
+    def _parsed(self, text: str, orientation: Orientation | None, first_line: int = 1) -> _Layout:
         try:
             return self._layout(interpret(text, self._game, None, orientation, first_line))
         except InputError as error:
             return _Layout(fault=str(error))
 
-    def _parsed_field(self, text: str) -> _Layout:
-        layout = self._parsed(text)
+    def _parsed_field(self, orientation: Orientation | None, text: str) -> _Layout:
+        layout = self._parsed(text, orientation)
         return layout._replace(fault=layout.fault and re.sub(r"\bline", "its line", layout.fault))
 
     def _parsed_columns(self, names: list[str], text: str) -> _Layout:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from toolkit.arguments import read_flag, read_game, read_path
+from toolkit.arguments import read_choice, read_flag, read_game, read_path
 from toolkit.batch.own_deals import deck_text
 from toolkit.batch.progress import Advance, Progress, read_progress
 from toolkit.batch.store import StoreOrPath, disk, read_store
@@ -15,6 +15,7 @@ from toolkit.batch.store.boards import Boards, packed, quoted_id
 from toolkit.batch.upkeep import LISTED_FAULTS
 from toolkit.batch.upkeep.matching import fingerprints, namesakes
 from toolkit.errors import InputError
+from toolkit.formats.boards import Orientation
 from toolkit.formats.many_boards import read_boards
 from toolkit.formats.typed_text import source_name
 from toolkit.game.games import Game
@@ -35,18 +36,21 @@ def add_boards(
     file: str | os.PathLike[str],
     *,
     game: Game | None = None,
+    orientation: Orientation | None = None,
     skip_bad: bool = False,
     progress: Progress | None = None,
 ) -> Addition:
     """Add the boards of a table or a text file. One that the store has already is left out.
 
-    `game` is needed only where the shape of a board does not tell how to read it.
+    `game` and `orientation` are needed only where the shape of a board does not tell how to read it.
     """
     store, game = read_store(store), None if game is None else read_game(game)
+    if orientation is not None:
+        orientation = read_choice(orientation, Orientation, "orientation")
     offer = _Offer(read_path(file, "file"), read_flag(skip_bad, "skip_bad"))
     store.check_takes_boards()
     with read_progress(progress)("Adding", 100) as advance:
-        offered = fingerprints(offer.read(game, advance))
+        offered = fingerprints(offer.read(game, orientation, advance))
         offered = offer.without_repeats(offered)
         if offered.is_empty():
             raise InputError(f"{offer.outcome.faults[0]}; the file has no good board to add")
@@ -72,9 +76,11 @@ class _Offer:
         self._packs: list[bytes] = []
         self._places = pl.Series("place", dtype=pl.Int64)
 
-    def read(self, game: Game | None, advance: Advance) -> Iterator[pl.DataFrame]:
+    def read(
+        self, game: Game | None, orientation: Orientation | None, advance: Advance
+    ) -> Iterator[pl.DataFrame]:
         percent = 0
-        for batch in read_boards(self._path, game):
+        for batch in read_boards(self._path, game, orientation):
             rows = batch.rows.with_columns(deal=pl.int_range(pl.len()) + self.rows)
             self._unit, self.rows = batch.unit, self.rows + rows.height
             self._places.append(rows["place"])

@@ -7,7 +7,9 @@ import click
 
 from toolkit.cli import options
 from toolkit.cli.progress_bars import progress_bar
+from toolkit.cli.start import orientation_option
 from toolkit.cli.suggestions import fill_command, store_words
+from toolkit.formats.boards import Orientation
 from toolkit.game.games import Game
 from toolkit.wording import counted
 
@@ -20,9 +22,12 @@ from toolkit.wording import counted
     metavar="GAME",
     help="The game that the boards are laid out for.  [default: as their shape tells]",
 )
+@orientation_option
 @click.option("--skip-bad", is_flag=True, help="Add the good boards even if some are bad.")
 @options.store_option
-def add(file: Path, game: Game | None, skip_bad: bool, store: Path) -> None:
+def add(
+    file: Path, game: Game | None, orientation: Orientation | None, skip_bad: bool, store: Path
+) -> None:
     """Put your own deals into a store.
 
     FILE is a text file of boards (- is standard input), or a table (.csv, .json, .jsonl, .parquet
@@ -38,7 +43,9 @@ def add(file: Path, game: Game | None, skip_bad: bool, store: Path) -> None:
     from toolkit.batch.upkeep.adding import add_boards
 
     percent_bar = partial(progress_bar, unit="%")
-    outcome = add_boards(store, file, game=game, skip_bad=skip_bad, progress=percent_bar)
+    outcome = add_boards(
+        store, file, game=game, orientation=orientation, skip_bad=skip_bad, progress=percent_bar
+    )
     for fault in outcome.faults:
         click.echo(f"Skipped {fault}", err=True)
     if unlisted := outcome.skipped - len(outcome.faults):
