@@ -42,7 +42,7 @@ def add_boards(
 ) -> Addition:
     """Add the boards of a table or a text file. One that the store has already is left out.
 
-    `game` and `orientation` are needed only where the shape of a board does not tell how to read it.
+    `game` and `orientation` are needed only where a board's shape does not tell how to read it.
     """
     store, game = read_store(store), None if game is None else read_game(game)
     if orientation is not None:
