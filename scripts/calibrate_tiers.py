@@ -51,7 +51,7 @@ def describe(game: Game, cells: int, wanted: int) -> dict[str, object]:
 
 
 @click.command(help=__doc__)
-@click.option("--deals", default=1500, show_default=True, help="Winnable deals in each sample.")
+@click.option("--deals", default=1200, show_default=True, help="Winnable deals in each sample.")
 @click.option("--game", "games", type=click.Choice([*map(str, Game)]), multiple=True)
 @click.option("--cells", "counts", type=click.IntRange(0, MAX_CELLS), multiple=True)
 @click.option("--out", type=click.Path(path_type=Path), default=PERCENTILES_FILE)

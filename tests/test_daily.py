@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from toolkit import daily, grading
-from toolkit.errors import DealsError
+from toolkit.errors import DealsError, InputError
 from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.results import Tier
 
@@ -37,6 +37,17 @@ def test_a_random_deal_has_its_tier(tier):
 
 
 def test_a_search_without_a_fitting_deal_ends(monkeypatch):
-    monkeypatch.setattr(grading, "grade", lambda *_, **__: None)
-    with pytest.raises(DealsError, match="found no hard deal of Baker's Game"):
-        daily.random_deal(Tier.HARD, Game.BAKERS, 0)
+    monkeypatch.setattr(daily, "_RANDOM_TRIES", 5)
+    with pytest.raises(DealsError, match="found no hard deal of Baker's Game with 1 cell"):
+        monkeypatch.setattr(daily.random, "randint", lambda *_: 10)
+        daily.random_deal(Tier.HARD, Game.BAKERS, 1)
+
+
+@pytest.mark.parametrize("game", [Game.EIGHT_OFF, Game.BAKERS_6COL])
+def test_other_games_have_a_daily_deal_with_their_own_cells(game):
+    assert grading.grade(daily.daily_deal("2030-01-01", game), game).tier == Tier.MEDIUM
+
+
+def test_a_game_without_tiers_has_no_daily_deal():
+    with pytest.raises(InputError, match="has no tiers"):
+        daily.daily_deal(datetime.date(2030, 1, 1), Game.BAKERS_4COL)

@@ -39,7 +39,11 @@ def test_the_wheel_runs_the_main_job_and_the_report_without_writing_to_its_folde
     assert str(site) in run("-c", "import toolkit; print(toolkit.__file__)", **options).stdout
     solved = run("-m", "toolkit", "solve-range", "1", "20", "--jobs", "2", **options)
     assert solved.stderr.count("Compiling") == 1
-    assert "Compiling" not in run("-m", "toolkit", "report", **options).stderr
+    [smallest] = (home / "cache").glob("*/*_shuffle*.nbc")
+    smallest.write_bytes(smallest.read_bytes()[:-500])
+    seahaven = run("-m", "toolkit", "solve", "1", "--game", "seahaven", **options)
+    assert ("is damaged" in seahaven.stderr, "is solved" in seahaven.stdout) == (True, True)
+    assert "Compiling the solver" not in run("-m", "toolkit", "report", **options).stderr
     assert "FreeCell" in (home / "reports" / "report.html").read_text(encoding="utf-8")
     assert sorted(site.rglob("*")) == installed
 

@@ -1,6 +1,7 @@
 """Known answers. Baker's verdicts are fc-solve 5.0's, and its fewest moves a plain A*'s. FreeCell's
 fewest moves are Sukegawa and Hoki's, its fewest cells Theodore Pringle's, and its unsolvable deals
-Shlomi Fish and Pringle's."""
+Shlomi Fish and Pringle's. The other games' verdicts are fc-solve's, and their fewest moves a plain
+A*'s."""
 
 import signal
 import threading
@@ -18,6 +19,26 @@ BAKERS_UNSOLVABLE_TO_70 = [10, 14, 22, 23, 26, 28, 37, 41, 43, 49, 60, 61, 63, 6
 FEWEST_MOVES = {
     Game.BAKERS: {1: 92, 2: 73, 3: 73, 4: 89, 5: 89, 6: 78, 7: 77, 8: 96, 9: 100, 11: 85},
     Game.FREECELL: {2: 75, 3: 73, 6: 79, 7: 76, 8: 75, 10: 85, 11: 79, 13: 77, 15: 79, 17: 75},
+}
+FAMILY_UNSOLVABLE_TO_40 = {
+    Game.BAKERS_KINGS: [
+        deal for deal in range(1, 41) if deal not in [2, 3, 13, 15, 17, 18, 20, 24, 29, 31, 33, 38]
+    ],
+    Game.EIGHT_OFF: [],
+    Game.SEAHAVEN: [21, 34],
+    Game.FORECELL: [1, 9, 10, 19, 21, 29],
+    Game.FREECELL_6COL: [1, 2, 9, 10, 11, 18, 21, 23, 24, 25, 26, 27, 28],
+    Game.FREECELL_10COL: [],
+}
+FAMILY_FEWEST_MOVES = {
+    Game.BAKERS_KINGS: {2: 73, 3: 76},
+    Game.EIGHT_OFF: {2: 66, 3: 66},
+    Game.SEAHAVEN: {2: 61, 3: 64},
+    Game.FORECELL: {2: 76, 3: 72},
+    Game.FREECELL_6COL: {3: 80},
+    Game.FREECELL_7COL: {2: 74, 3: 77},
+    Game.FREECELL_10COL: {2: 66, 3: 65},
+    Game.BAKERS_10COL: {2: 63, 3: 65},
 }
 FEWEST_CELLS_TO_60 = "312213112212222222223222312221231222112222222223221221213112"
 
@@ -115,6 +136,26 @@ def test_a_proof_expands_the_same_positions_whatever_their_order():
     assert solve(10, Game.BAKERS).states == 1415
 
 
+def test_a_short_search_that_fills_its_memory_is_at_its_limit():
+    stopped = solve(31465, limits=Limits(max_memory=MIN_MEMORY))
+    assert (stopped.status, stopped.at_limit) == (Status.SOLVED, True)
+    assert stopped.states < stopped.max_states
+    assert not solve(1).at_limit
+
+
+@pytest.mark.parametrize("game", FAMILY_UNSOLVABLE_TO_40)
+def test_verdicts_of_the_family(game):
+    rows = solve_many(range(1, 41), game, game.rules.cells)
+    assert with_status(rows, "unsolvable") == FAMILY_UNSOLVABLE_TO_40[game]
+    assert not with_status(rows, "unknown")
+
+
+@pytest.mark.parametrize("game", FAMILY_FEWEST_MOVES)
+def test_fewest_moves_of_the_family(game):
+    rows = solve_many(FAMILY_FEWEST_MOVES[game], game, game.rules.cells, Effort.OPTIMAL)
+    assert rows["moves"] == rows["lower_bound"] == list(FAMILY_FEWEST_MOVES[game].values())
+
+
 def test_a_limit_gives_unknown_and_not_unsolvable():
     result = solve(11982, limits=Limits(max_states=100))
     assert (result.status, result.states, result.solution) == (Status.UNKNOWN, 100, None)
@@ -123,7 +164,7 @@ def test_a_limit_gives_unknown_and_not_unsolvable():
 @pytest.mark.parametrize("limits", [Limits(max_states=200_000), Limits(max_memory=MIN_MEMORY)])
 def test_a_proof_that_reaches_a_limit_keeps_its_solution_and_bound(limits):
     result = solve(1, effort=Effort.OPTIMAL, limits=limits)
-    assert (result.status, result.optimal) == (Status.SOLVED, False)
+    assert (result.status, result.optimal, result.at_limit) == (Status.SOLVED, False, True)
     assert solve(1).lower_bound < result.lower_bound <= 87 <= result.moves
 
 
@@ -151,16 +192,17 @@ def test_a_position_without_a_whole_deck_is_refused():
 
 def test_ctrl_c_stops_a_search(monkeypatch):
     from toolkit.engine import solver
+    from toolkit.engine.searches.tree import GAVE_UP
 
     prove, found = solver.find_cheapest_win, []
 
     def interrupted(*arguments):
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         found.append(prove(*arguments))
-        return found[0]
+        return found[-1]
 
     solve(2)
     monkeypatch.setattr(solver, "find_cheapest_win", interrupted)
     with pytest.raises(KeyboardInterrupt):
         solve(9, effort=Effort.OPTIMAL)
-    assert found[0][1] < 92 - 52
+    assert found[-1] == GAVE_UP

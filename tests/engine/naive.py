@@ -1,4 +1,4 @@
-"""A breadth-first search over every single-card move, with no pruning and no engine code."""
+"""Breadth-first searches over every move, with no pruning and no engine code."""
 
 import random
 from functools import cache
@@ -13,22 +13,40 @@ LOST, TOO_BIG = -1, -2
 FLOOR, CELL, HOME = 52, 53, 54
 UNLIMITED = 52
 
+# Every kind of rule, and the fewest and most columns, each with the cells to try.
+KINDS = {
+    Game.FREECELL: (0, 1, 2, 4),
+    Game.BAKERS: (0, 1, 2, 4),
+    Game.BAKERS_KINGS: (1, 3),
+    Game.FORECELL: (1, 3),
+    Game.SEAHAVEN: (2,),
+    Game.EIGHT_OFF: (6,),
+    Game.FREECELL_4COL: (1, 3),
+    Game.BAKERS_4COL: (3,),
+    Game.FREECELL_10COL: (0,),
+    Game.BAKERS_10COL: (1,),
+}
+VARIANTS = [(game, cells) for game, counts in KINDS.items() for cells in counts]
+
 
 @cache
-def fewest_moves(position, game, cells=None, most_positions=60_000):
+def fewest_moves(position, game, cells=None, most_positions=40_000):
     """The fewest moves that win, LOST or TOO_BIG. With UNLIMITED cells, nothing is stacked."""
-    on = np.full(52, HOME, np.uint8)  # what each card lies on
-    for column in position.columns:
-        on[list(column)] = [FLOOR, *column][: len(column)]
-    on[[card for card in position.cells if card is not None]] = CELL
-    stacks = np.array([[fits(card, base, game) for base in range(52)] for card in range(52)])
+    on = _what_each_lies_on(position)
     cells = len(position.cells) if cells is None else cells
-    cost = _search(on, stacks, cells, most_positions)
+    cost = _search(on, _stacks(game), _shape(game, cells), False, most_positions)
     return cost if cost < 0 else cost + int((on != HOME).sum())
 
 
+def fewest_turns(position, game, most_positions=20_000):
+    """The same where a run moves at once, and auto-home is free and cannot be refused."""
+    on, shape = _what_each_lies_on(position), _shape(game, len(position.cells))
+    return _search(on, _stacks(game), shape, True, most_positions)
+
+
 def fits(card, base, game):
-    same = suit_of(card) == suit_of(base) if game == Game.BAKERS else is_red(card) != is_red(base)
+    in_suit = game.rules.builds_in_suit
+    same = suit_of(card) == suit_of(base) if in_suit else is_red(card) != is_red(base)
     return same and rank_of(base) == rank_of(card) + 1
 
 
@@ -45,8 +63,8 @@ def small_position(seed, game, cells, cards):
     # High cards tend to come last, and so to lie on top.
     deck.sort(key=lambda card: -rank_of(card) + chance.gauss(0, 4))
     parked = tuple(deck.pop(0) if chance.random() < 0.6 else None for _ in range(cells))
-    columns = [[] for _ in range(8)]
-    used = columns[: chance.choice([8, 8, 8, 7])]
+    columns = [[] for _ in range(game.rules.columns)]
+    used = columns[: len(columns) - chance.choice([0, 0, 0, 1])]
     while deck:
         column = next((column for column in used if not column), chance.choice(used))
         riders = [card for card in deck if column and fits(card, column[-1], game)]
@@ -56,9 +74,28 @@ def small_position(seed, game, cells, cards):
     return Position(tuple(map(tuple, columns)), parked, tuple(foundations))
 
 
+def _what_each_lies_on(position):
+    on = np.full(52, HOME, np.uint8)
+    for column in position.columns:
+        on[list(column)] = [FLOOR, *column][: len(column)]
+    on[[card for card in position.cells if card is not None]] = CELL
+    return on
+
+
+@cache
+def _stacks(game):
+    return np.array([[fits(card, base, game) for base in range(52)] for card in range(52)])
+
+
+def _shape(game, cells):
+    return game.rules.columns, cells, int(game.rules.kings_only)
+
+
 @njit
-def _search(start, stacks, cells, most_positions):
-    """Layers go by the moves that do not go home, of which every win has the same number."""
+def _search(start, stacks, shape, by_turns, most_positions):
+    """Layers go by turns, or else by the moves that do not go home: every win has as many that do."""
+    if by_turns:
+        _auto_home(start, stacks)
     layer, cost = [start], 0
     done = {_key(start): False}
     while layer:
@@ -72,21 +109,23 @@ def _search(start, stacks, cells, most_positions):
                 return cost
             if len(done) > most_positions:
                 return TOO_BIG
-            for card, target in _moves(on, stacks, cells):
+            for card, target in _moves(on, stacks, shape, by_turns):
                 after = on.copy()
                 after[card] = target
-                if target == HOME or _key(after) not in done:
+                is_free = target == HOME and not by_turns
+                if by_turns:
+                    _auto_home(after, stacks)
+                if is_free or _key(after) not in done:
                     done.setdefault(_key(after), False)
-                    (layer if target == HOME else later).append(after)
+                    (layer if is_free else later).append(after)
         layer, cost = later, cost + 1
     return LOST
 
 
 @njit
-def _moves(on, stacks, cells):
-    load = np.zeros(HOME + 1, np.int64)
-    for under in on:
-        load[under] += 1
+def _moves(on, stacks, shape, by_turns):
+    columns, cells, kings_only = shape
+    load = _load(on)
     exposed = [card for card in range(52) if on[card] != HOME and not load[card]]
     moves = []
     for card in exposed:
@@ -94,13 +133,39 @@ def _moves(on, stacks, cells):
             moves.append((card, HOME))
         if load[CELL] < cells:
             moves.append((card, CELL))
-        if cells != UNLIMITED:
-            if load[FLOOR] < 8:
-                moves.append((card, FLOOR))
+        size, empty = 1, columns - load[FLOOR]
+        while cells != UNLIMITED:
+            room = cells - load[CELL] + 1
+            if empty and (card >= 48 or not kings_only):
+                moves += [(card, FLOOR)] * (size <= (room if kings_only else room << empty - 1))
             for base in exposed:
                 if stacks[card, base] and on[base] != CELL:
-                    moves.append((card, base))
+                    moves += [(card, base)] * (size <= (room if kings_only else room << empty))
+            if not (by_turns and on[card] < FLOOR and stacks[card, on[card]]):
+                break
+            card, size = np.int64(on[card]), size + 1
     return moves
+
+
+@njit
+def _auto_home(on, stacks):
+    card, load = 0, _load(on)
+    while card < 52:
+        goes = on[card] != HOME and not load[card] and (card < 4 or on[card - 4] == HOME)
+        for rider in range(4, card if goes else 0):  # an ace needs no base
+            goes &= on[rider] == HOME or not stacks[rider, card]
+        if goes:
+            load[on[card]] -= 1
+            on[card], card = HOME, -1
+        card += 1
+
+
+@njit
+def _load(on):
+    load = np.zeros(HOME + 1, np.int64)
+    for under in on:
+        load[under] += 1
+    return load
 
 
 @njit

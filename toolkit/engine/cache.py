@@ -112,7 +112,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         if not mark.exists():
             mark.touch()
             self._held.callback(mark.unlink, missing_ok=True)
-            _say(f"Compiling the {self._what} (once; about a minute)...")
+            _say(f"Compiling the {self._what} (once; up to a minute)...")
 
     def on_end(self, _: object) -> None:
         pass

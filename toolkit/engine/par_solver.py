@@ -1,10 +1,12 @@
 """The efforts for par: which searches run on a winnable layout, and in what order."""
 
+import math
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from toolkit.engine.bounds.stuck_runs import STUCK_RUNS, lay_out_stuck_runs
+from toolkit.engine.jit import Boxed
 from toolkit.engine.position.moves import EMPTY_COLUMN, TO_HOME, card_of, target_of
 from toolkit.engine.position.player_moves import TO_CELL
 from toolkit.engine.scores.network import new_network, stored_weights
@@ -20,29 +22,33 @@ Target: TypeAlias = Card | Literal["column", "cell", "home"]
 _OPEN_PLACES: dict[int, Target] = {EMPTY_COLUMN: "column", TO_CELL: "cell", TO_HOME: "home"}
 
 
-class Stage(NamedTuple):
-    """A search that runs if the best win so far is at least `gap` turns above the lower bound."""
-
+class Beam(NamedTuple):
     effort: Effort  # the least that runs it
-    gap: int
-    width: int  # of a beam; 0 for the proof
-    most: int  # a beam's positions of one kind in a layer, or the proof's expansions
+    gap: int  # it runs if the best win so far is at least so many turns above the lower bound
+    width: int
+    alike: int
 
 
-UNLIMITED = 2**62
 # By whether columns build in suit. A higher effort repeats a lower one, and so is never worse.
-PLANS = {
+BEAMS = {
     False: (
-        Stage(Effort.QUICK, 1, 24, 4),
-        Stage(Effort.SHORT, 1, 256, 24),
-        Stage(Effort.OPTIMAL, 1, 0, UNLIMITED),
+        Beam(Effort.QUICK, 1, 16, 1),
+        Beam(Effort.QUICK, 22, 96, 1),
+        Beam(Effort.SHORT, 1, 160, 2),
+        Beam(Effort.SHORT, 14, 640, 6),
+        Beam(Effort.SHORT, 24, 4096, 32),
+        Beam(Effort.OPTIMAL, 5, 2048, 16),
+        Beam(Effort.OPTIMAL, 12, 16384, 128),
     ),
     True: (
-        Stage(Effort.QUICK, 1, 24, 4),
-        Stage(Effort.SHORT, 1, 128, 16),
-        Stage(Effort.OPTIMAL, 1, 0, UNLIMITED),
+        Beam(Effort.QUICK, 1, 24, 1),
+        Beam(Effort.QUICK, 28, 256, 8),
+        Beam(Effort.SHORT, 1, 256, 12),
+        Beam(Effort.SHORT, 20, 1024, 48),
     ),
 }
+# A proof is tried with these allowances first, to see how fast it gains ground.
+_TRIALS = (100_000, 1_000_000)
 
 
 def improve_par(
@@ -53,27 +59,42 @@ def improve_par(
     Returns the deepest card and the target of each turn of a win, unless none was found with fewer
     turns than `to_beat`; and a number of turns that no win is below.
     """
-    network, stuck = (
-        new_network(stored_weights(rules, "par")),
-        np.zeros(1, STUCK_RUNS),
-    )
+    network, stuck = new_network(stored_weights(rules, "par")), np.zeros(1, STUCK_RUNS)
     lay_out_stuck_runs(stuck, space.tree.puzzle)
     turns, least, efforts = None, 0, list(Effort)
-    for least_effort, gap, width, most in PLANS[rules.builds_in_suit]:
-        if efforts.index(least_effort) > efforts.index(effort) or to_beat - least < gap:
-            continue
-        space.allow(UNLIMITED if width else most)
-        if width:
-            goal = space.run(find_few_turns, network, stuck, width, most, to_beat)
-        else:
-            goal = space.run(find_fewest_turns, stuck, to_beat)
-        least = max(least, int(space.tree.nodes["bound"][ROOT]))
-        if goal >= 0:
-            turns = _turns_to(space.tree, goal)
-            to_beat = len(turns)
-        if not width:
-            least = max(least, space.least_priority if goal == GAVE_UP else to_beat)
+    for beam in BEAMS[rules.builds_in_suit]:
+        if efforts.index(beam.effort) <= efforts.index(effort) and to_beat - least >= beam.gap:
+            goal = space.run(find_few_turns, network, stuck, beam.width, beam.alike, to_beat)
+            least = int(space.tree.nodes["bound"][ROOT])
+            if goal >= 0:
+                turns = _turns_to(space.tree, goal)
+                to_beat = len(turns)
+    if effort is Effort.OPTIMAL and to_beat > least:
+        goal, proved = _prove(space, stuck, to_beat)
+        turns, least = _turns_to(space.tree, goal) if goal >= 0 else turns, max(least, proved)
     return turns, least
+
+
+def _prove(space: Workspace, stuck: Boxed, to_beat: int) -> tuple[int, int]:
+    """The outcome of A*, and the turns that it shows to be needed.
+
+    In alternating colours most proofs would fill any memory, so one that gains ground too slowly
+    to end within the limits is given up.
+    """
+    reached = []
+    for allowance in (*_TRIALS, None):
+        if allowance:
+            space.allow(allowance)
+        else:
+            turns_a_tenfold = max(reached[-1] - reached[-2], 1)
+            if to_beat - reached[-1] > turns_a_tenfold * math.log10(space.headroom):
+                break
+            space.lift_allowance()
+        goal = space.run(find_fewest_turns, stuck, to_beat)
+        if goal != GAVE_UP:
+            return goal, int(space.tree.nodes["cost"][goal]) if goal >= 0 else to_beat
+        reached.append(space.least_priority)
+    return GAVE_UP, max(reached)
 
 
 def _turns_to(tree: Tree, goal: int) -> list[tuple[Card, Target]]:

@@ -65,6 +65,13 @@ class Workspace:
         return bool(self._was_stopped[0])
 
     @property
+    def headroom(self) -> float:
+        """How many times the states so far, and the last search's nodes, fit in the limits."""
+        counters = self.tree.counters[0]
+        in_states = self._max_states / max(self.states, 1)
+        return max(min(in_states, float(counters["max_nodes"] / counters["nodes"])), 1)
+
+    @property
     def is_abandoned(self) -> bool:
         return self._max_states == 0
 

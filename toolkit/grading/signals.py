@@ -50,8 +50,10 @@ class Terms(NamedTuple):
     tangle: float  # how many steps further from a win than a tidy layout the start looks
 
 
-# A point of difficulty is one rung. `scripts/fit_difficulty.py` shows what each term adds.
+# In rungs. `scripts/fit_difficulty.py` shows what each term adds.
 WEIGHTS = Terms(1, 4, 7, 4, 5, 0.6)
+# So that the tightest deals, as of FreeCell without cells, stay under 100.
+POINTS_A_RUNG = 0.9
 
 
 class Signals(NamedTuple):
@@ -69,7 +71,7 @@ class Signals(NamedTuple):
 
     @property
     def difficulty(self) -> float:
-        return round(min(self.rating, 100), 2)
+        return round(min(POINTS_A_RUNG * self.rating, 100), 2)
 
     @property
     def difficulty_error(self) -> float:
@@ -78,7 +80,7 @@ class Signals(NamedTuple):
             WEIGHTS.casual_losses * _error_of_share(self.terms.casual_losses, CASUAL_GAMES),
             WEIGHTS.frugal_losses * _error_of_share(self.terms.frugal_losses, FRUGAL_GAMES),
         )
-        return round(error, 2)
+        return round(POINTS_A_RUNG * error, 2)
 
 
 def measure(

@@ -39,6 +39,7 @@ from toolkit.engine.searches.tree import (
 CAPACITY = 1 << 20
 FIRST_SLOTS = 1 << 14
 RECENT = 128
+OPEN_ROOM = 11  # columns and cells
 UNEXPLORED = NO_FINISH = -1
 
 _PLACE = record_type(
@@ -72,8 +73,10 @@ def start_atlas(atlas: Record, puzzle: Record, eyes: Record) -> None:
     """Forget every position but the start, which becomes the first."""
     empty(atlas, 0, FIRST_SLOTS)
     atlas.step_count = 0
-    # In alternating colours, players send every card home that can go, and overlook the rare moves.
-    puzzle.unparks, puzzle.hasty = True, not puzzle.by_suit
+    # In an open game, players send every card home that can go, and overlook the rare moves.
+    # In a tight one that would lose so many deals that no player could tell them apart.
+    is_open = puzzle.founders == ALL_CARDS and puzzle.columns + puzzle.cells >= OPEN_ROOM
+    puzzle.unparks, puzzle.hasty = True, is_open and not puzzle.by_suit
     reset(puzzle, atlas.child)
     advance(puzzle, atlas.child, NO_MOVE)
     _place_of(atlas, puzzle, eyes, atlas.child)
