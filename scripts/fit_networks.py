@@ -3,7 +3,7 @@
 A narrow beam search runs on one fresh deal after another, and the network learns from each to rank
 positions by the moves that they lose. The distance networks learn the fewest moves, the par
 networks a player's fewest, and the guides the fewest steps of the search for any win. All take
-about two hours.
+about an hour and a half.
 """
 
 from collections import deque
@@ -29,8 +29,8 @@ from toolkit.engine.workspace import Workspace
 
 FIRST_DEAL = 100_000_000
 WIDTH, ALIKE = 24, 2
-# A player's idle moves let a narrow beam wander. Learning from such wins makes it wander more, until
-# the network collapses, so par learns slowly, and only from wins this near to the bound.
+# A player's idle moves let a narrow beam wander. Learning from such wins makes it wander more,
+# until the network collapses. So par learns slowly, and only from wins this near to the bound.
 PAR_RATE, PAR_MOST_OVER_BOUND = 4e-4, 30
 RATE = 8e-4
 REMEMBERED, REPLAYS = 4000, 1
@@ -56,7 +56,9 @@ COURSES = {
     "colour-guide": Course(30_000, _each(Game.FREECELL, 4, 2, 3, 1, 4, 2, 3, 4, 2, 3, 1, 5)),
     "suit-guide": Course(40_000, _each(Game.BAKERS, 4, 3, 4, 2, 4, 3, 4, 4, 3, 5, 4, 7)),
     "colour-par": Course(12_000, _each(Game.FREECELL, 4, 4, 4, 3, 4, 4, 4, 5), rate=PAR_RATE),
-    "suit-par": Course(10_000, _each(Game.BAKERS, 4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7)),
+    "suit-par": Course(
+        10_000, _each(Game.BAKERS, 4, 4, 4, 3, 4, 4, 4, 5, 4, 4, 4, 7), rate=PAR_RATE
+    ),
     **{
         f"{building}-kings-{purpose}": Course(
             deals, variants, f"{building}-{purpose}", PAR_RATE if purpose == "par" else RATE

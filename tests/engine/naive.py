@@ -93,7 +93,7 @@ def _shape(game, cells):
 
 @njit
 def _search(start, stacks, shape, by_turns, most_positions):
-    """Layers go by turns, or else by the moves that do not go home: every win has as many that do."""
+    """Layers go by turns, or else by the moves that do not go home, as all wins share the rest."""
     if by_turns:
         _auto_home(start, stacks)
     layer, cost = [start], 0
@@ -135,12 +135,13 @@ def _moves(on, stacks, shape, by_turns):
             moves.append((card, CELL))
         size, empty = 1, columns - load[FLOOR]
         while cells != UNLIMITED:
-            room = cells - load[CELL] + 1
-            if empty and (card >= 48 or not kings_only):
-                moves += [(card, FLOOR)] * (size <= (room if kings_only else room << empty - 1))
+            onto_card = (cells - load[CELL] + 1) << (0 if kings_only else empty)
+            onto_floor = onto_card if kings_only else onto_card // 2
+            if empty and (card >= 48 or not kings_only) and size <= onto_floor:
+                moves.append((card, FLOOR))
             for base in exposed:
-                if stacks[card, base] and on[base] != CELL:
-                    moves += [(card, base)] * (size <= (room if kings_only else room << empty))
+                if stacks[card, base] and on[base] != CELL and size <= onto_card:
+                    moves.append((card, base))
             if not (by_turns and on[card] < FLOOR and stacks[card, on[card]]):
                 break
             card, size = np.int64(on[card]), size + 1
