@@ -33,7 +33,11 @@ def test_grades_depend_on_neither_the_stored_solutions_nor_the_workers(tmp_path)
 
 def test_one_deal_is_explained_without_a_store(tmp_path):
     ran = deals("grade", "#617", "--store", tmp_path / "new")
-    assert ran.stdout == grading.explain(grading.grade(617, Game.FREECELL)) + "\n"
+    grade = grading.grade(617, Game.FREECELL)
+    verdict = f"FreeCell deal 617 is {grade.tier.title()}: its difficulty is {grade.difficulty:.2f}"
+    assert ran.stdout.startswith(verdict)
+    for reason in "harder than about", "at about rung", "cells, and no fewer", "aces", "that lose":
+        assert reason in ran.stdout
     assert not (tmp_path / "new").exists()
 
 
