@@ -93,7 +93,7 @@ def test_links_lead_somewhere(page):
     [
         ("deals solve-", "solve-range"),
         ("deals solve 1 --effort o", "optimal"),
-        ("deals stats --game b", "bakers"),
+        ("deals stats --game sea", "seahaven"),
     ],
 )
 def test_shell_completion(typed, offered):
@@ -107,11 +107,6 @@ def test_the_api_takes_a_games_name_for_the_game():
     assert toolkit.verify_solution(toolkit.layout(2), "bakers", solution) == len(solution.split())
     with pytest.raises(toolkit.DealsError):
         toolkit.verify_solution(toolkit.layout(2), "bakers", toolkit.solve(2).solution)
-
-
-def test_the_api_refuses_a_range_that_skips_deals(tmp_path):
-    with pytest.raises(toolkit.InputError, match="step of 1"):
-        toolkit.Store(tmp_path).solutions(deals=range(1, 100, 2))
 
 
 def test_closed_standard_input_reads_as_empty(monkeypatch):

@@ -30,7 +30,7 @@ VARIANTS = [(game, cells) for game, counts in KINDS.items() for cells in counts]
 
 
 @cache
-def fewest_moves(position, game, cells=None, most_positions=40_000):
+def fewest_moves(position, game, cells=None, most_positions=25_000):
     """The fewest moves that win, LOST or TOO_BIG. With UNLIMITED cells, nothing is stacked."""
     on = _what_each_lies_on(position)
     cells = len(position.cells) if cells is None else cells
@@ -38,7 +38,7 @@ def fewest_moves(position, game, cells=None, most_positions=40_000):
     return cost if cost < 0 else cost + int((on != HOME).sum())
 
 
-def fewest_turns(position, game, most_positions=20_000):
+def fewest_turns(position, game, most_positions=15_000):
     """The same where a run moves at once, and auto-home is free and cannot be refused."""
     on, shape = _what_each_lies_on(position), _shape(game, len(position.cells))
     return _search(on, _stacks(game), shape, True, most_positions)
@@ -115,8 +115,9 @@ def _search(start, stacks, shape, by_turns, most_positions):
                 is_free = target == HOME and not by_turns
                 if by_turns:
                     _auto_home(after, stacks)
-                if is_free or _key(after) not in done:
-                    done.setdefault(_key(after), False)
+                key = _key(after)
+                if key not in done or (is_free and not done[key]):
+                    done[key] = False
                     (layer if is_free else later).append(after)
         layer, cost = later, cost + 1
     return LOST

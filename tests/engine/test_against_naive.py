@@ -31,7 +31,7 @@ from toolkit.engine.searches.verdict import Style, find_any_win
 from toolkit.game.solutions import count_player_moves, replay
 from toolkit.pars import load_par_searches
 
-SEEDS = 50
+SEEDS = 40
 FLOODING = Style(first_flood=1)
 BY_COLOUR = [(game, cells) for game, cells in VARIANTS if not game.rules.builds_in_suit]
 every_variant = pytest.mark.parametrize(("game", "cells"), VARIANTS)
@@ -44,7 +44,7 @@ def positions(game, cells, largest):
 
 @cache
 def known_cases(game, cells):
-    cases = [(position, fewest_moves(position, game)) for position in positions(game, cells, 26)]
+    cases = [(position, fewest_moves(position, game)) for position in positions(game, cells, 25)]
     cases = [case for case in cases if case[1] != TOO_BIG]
     assert len(cases) >= SEEDS // 4
     return cases

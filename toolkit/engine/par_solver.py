@@ -22,7 +22,7 @@ Target: TypeAlias = Card | Literal["column", "cell", "home"]
 _OPEN_PLACES: dict[int, Target] = {EMPTY_COLUMN: "column", TO_CELL: "cell", TO_HOME: "home"}
 
 
-class Beam(NamedTuple):
+class ParBeam(NamedTuple):
     effort: Effort  # the least that runs it
     gap: int  # it runs if the best win so far is at least so many turns above the lower bound
     width: int
@@ -30,21 +30,21 @@ class Beam(NamedTuple):
 
 
 # By whether columns build in suit. A higher effort repeats a lower one, and so is never worse.
-BEAMS = {
+PAR_BEAMS = {
     False: (
-        Beam(Effort.QUICK, 1, 16, 1),
-        Beam(Effort.QUICK, 22, 96, 1),
-        Beam(Effort.SHORT, 1, 160, 2),
-        Beam(Effort.SHORT, 14, 640, 6),
-        Beam(Effort.SHORT, 24, 4096, 32),
-        Beam(Effort.OPTIMAL, 5, 2048, 16),
-        Beam(Effort.OPTIMAL, 12, 16384, 128),
+        ParBeam(Effort.QUICK, 1, 16, 1),
+        ParBeam(Effort.QUICK, 22, 96, 1),
+        ParBeam(Effort.SHORT, 1, 160, 2),
+        ParBeam(Effort.SHORT, 14, 640, 6),
+        ParBeam(Effort.SHORT, 24, 4096, 32),
+        ParBeam(Effort.OPTIMAL, 5, 2048, 16),
+        ParBeam(Effort.OPTIMAL, 12, 16384, 128),
     ),
     True: (
-        Beam(Effort.QUICK, 1, 24, 1),
-        Beam(Effort.QUICK, 28, 256, 8),
-        Beam(Effort.SHORT, 1, 256, 12),
-        Beam(Effort.SHORT, 20, 1024, 48),
+        ParBeam(Effort.QUICK, 1, 24, 1),
+        ParBeam(Effort.QUICK, 28, 256, 8),
+        ParBeam(Effort.SHORT, 1, 256, 12),
+        ParBeam(Effort.SHORT, 20, 1024, 48),
     ),
 }
 # A proof is tried with these allowances first, to see how fast it gains ground.
@@ -62,7 +62,7 @@ def improve_par(
     network, stuck = new_network(stored_weights(rules, "par")), np.zeros(1, STUCK_RUNS)
     lay_out_stuck_runs(stuck, space.tree.puzzle)
     turns, least, efforts = None, 0, list(Effort)
-    for beam in BEAMS[rules.builds_in_suit]:
+    for beam in PAR_BEAMS[rules.builds_in_suit]:
         if efforts.index(beam.effort) <= efforts.index(effort) and to_beat - least >= beam.gap:
             goal = space.run(find_few_turns, network, stuck, beam.width, beam.alike, to_beat)
             least = int(space.tree.nodes["bound"][ROOT])

@@ -26,7 +26,7 @@ from toolkit.engine.position.moves import (
 from toolkit.engine.searches.tree import NO_NODE, ROOT, Tree, opened
 
 FIRST_COLUMN, FIRST_CELL, FOUNDATIONS, SPACE, ZERO = b"1ah 0"
-TENTH_COLUMN = FIRST_COLUMN + 9
+TENTH_LETTER = FIRST_COLUMN + 9
 LONGEST_MOVE = len("1010 ")
 MAX_TEXT = 1 << 20
 
@@ -123,6 +123,6 @@ def _write(transcript: Record, source: int, destination: int) -> None:
 
 @inline
 def _write_place(text: Array, at: int, letter: int) -> int:
-    is_tenth = letter == TENTH_COLUMN
+    is_tenth = letter == TENTH_LETTER
     text[unsigned(at)], text[unsigned(at + 1)] = FIRST_COLUMN if is_tenth else letter, ZERO
     return at + 1 + is_tenth

@@ -5,7 +5,7 @@ from typing import Any
 
 from toolkit.cli.start import Start
 from toolkit.game.games import Game
-from toolkit.grading.reasons import Reasons, explain, grade_with_reasons
+from toolkit.grading.why_hard import Reasons, explain, grade_with_reasons
 from toolkit.results import Grade, Status
 
 

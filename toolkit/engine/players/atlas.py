@@ -36,7 +36,7 @@ from toolkit.engine.searches.tree import (
     make_room,
 )
 
-CAPACITY = 1 << 20
+MOST_PLACES = 1 << 20
 FIRST_SLOTS = 1 << 14
 RECENT = 128
 OPEN_ROOM = 11  # columns and cells
@@ -62,9 +62,9 @@ ATLAS = record_type(
     ("heads", np.int32, 1),
     ("step_count", np.int64),
     ("moves", np.int64, MAX_MOVES),
-    ("slots", np.uint32, 4 * CAPACITY),
-    ("nodes", _PLACE, CAPACITY),
-    ("steps", np.int32, CAPACITY),
+    ("slots", np.uint32, 4 * MOST_PLACES),
+    ("nodes", _PLACE, MOST_PLACES),
+    ("steps", np.int32, MOST_PLACES),
 )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit.engine.jit import Boxed, aligned_zeros
 from toolkit.engine.players.atlas import ATLAS
-from toolkit.engine.players.games import LOST, PLAYER, begin_games, climb, new_candidates
+from toolkit.engine.players.staircase import LOST, PLAYER, begin_games, climb, new_candidates
 from toolkit.engine.position.board import PUZZLE, set_up
 from toolkit.engine.scores.network import SCORE_UNIT, kind_of, new_network
 from toolkit.game.games import Rules

@@ -41,10 +41,10 @@ from toolkit.engine.searches.tree import (
 
 BY_COLOUR = False
 ODD_CARDS = CLUBS * 0b1010
-CAPACITY = 1 << 20
+MOST_FAMILIES = 1 << 20
 # Most searches end before this many expansions, and need no flood.
 FIRST_FLOOD = 1000
-PRIORITIES = 3 * DECK + 1
+FLOOD_PRIORITIES = 3 * DECK + 1
 # Each card has four places to go, and either twin may be the last of a column.
 MOST_CHILDREN = 4 * (2 * MAX_COLUMNS + MAX_CELLS)
 
@@ -64,10 +64,10 @@ WAITING, EXPANDED, LOST, FORGOTTEN = range(4)
 # It has the fields that `find` and the queue need of a tree.
 DEAD_ENDS = record_type(
     ("counters", COUNTERS),
-    ("heads", np.int32, PRIORITIES),
-    ("slots", np.uint32, 2 * CAPACITY),
-    ("nodes", _FAMILY, CAPACITY),
-    ("touched", np.int32, CAPACITY),  # the families that the flood under way has queued
+    ("heads", np.int32, FLOOD_PRIORITIES),
+    ("slots", np.uint32, 2 * MOST_FAMILIES),
+    ("nodes", _FAMILY, MOST_FAMILIES),
+    ("touched", np.int32, MOST_FAMILIES),  # the families that the flood under way has queued
     ("touches", np.int64),
     ("next_flood", np.int64),  # in the tree's expansions
 )
@@ -84,7 +84,7 @@ class Family(NamedTuple):
 
 @kernel
 def forget_dead_ends(table: Record) -> None:
-    empty(table, PRIORITIES, FEW_SLOTS)
+    empty(table, FLOOD_PRIORITIES, FEW_SLOTS)
     table.next_flood = 0
 
 
@@ -107,7 +107,7 @@ def is_dead_end(table: Record, tree: Tree, key: Key, budget: int) -> bool:
 def _flood(table: Record, tree: Tree, key: Key, budget: int) -> bool:
     """Whether the position is proved lost within so many expansions, which the tree counts."""
     puzzle, counters = tree.puzzle, tree.counters
-    if 2 * table.counters.nodes > CAPACITY:
+    if 2 * table.counters.nodes > MOST_FAMILIES:
         forget_dead_ends(table)
     table.touches = 0
     limit = counters.expanded + budget
@@ -117,7 +117,7 @@ def _flood(table: Record, tree: Tree, key: Key, budget: int) -> bool:
         if index == NO_NODE:
             _settle(table, LOST)
             return True
-        if table.counters.nodes + MOST_CHILDREN >= CAPACITY:
+        if table.counters.nodes + MOST_CHILDREN >= MOST_FAMILIES:
             break
         counters.expanded += 1
         make_room(table, MOST_CHILDREN)

@@ -64,8 +64,8 @@ def explain(title: str, grade: Grade, reasons: Reasons) -> str:
             f"A simulated player who looks one step ahead and never undoes a move won {wins} of "
             f"{CASUAL_GAMES} games.",
             _cells_needed(grade),
-            f"The aces lie under {counted(reasons.cards_on_aces, 'card')} in all, and the twos "
-            f"and threes under {reasons.cards_on_twos_and_threes}.",
+            f"Added up, the aces lie {counted(reasons.cards_on_aces, 'card')} deep, and the twos "
+            f"and threes {reasons.cards_on_twos_and_threes}.",
             _traps(reasons),
         ]
     )

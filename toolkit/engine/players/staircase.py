@@ -10,7 +10,7 @@ import numpy as np
 from toolkit.engine.intrinsics import unsigned, widen
 from toolkit.engine.jit import Array, Boxed, Record, entry, inline, kernel, record_type
 from toolkit.engine.players.atlas import (
-    CAPACITY,
+    MOST_PLACES,
     NO_FINISH,
     UNEXPLORED,
     explore,
@@ -26,12 +26,12 @@ PLAYER = record_type(
     ("patience", np.int64),  # the tries in all, with the steps of the plain finish
 )
 # No player weighs more steps in a game, so that any game fits in the atlas.
-MOST_WEIGHED = CAPACITY // 2
-STEP_PENALTY = 4
+MOST_WEIGHED = MOST_PLACES // 2
+DEPTH_PENALTY = 4
 LOST = -1
 # A candidate is one integer: its promise, the steps that led to it, and its position.
 INDEX_BITS, DEPTH_BITS, FRACTION_BITS = 20, 12, 12
-assert CAPACITY <= 1 << INDEX_BITS
+assert MOST_PLACES <= 1 << INDEX_BITS
 
 
 def new_candidates() -> Array:
@@ -65,7 +65,7 @@ def climb(
     """
     atlas, puzzle, eyes = atlases[0], puzzles[0], boxed_eyes[0]
     for game in range(len(strides)):
-        if max(atlas.step_count, atlas.counters.nodes) + MOST_WEIGHED + MAX_MOVES >= CAPACITY:
+        if max(atlas.step_count, atlas.counters.nodes) + MOST_WEIGHED + MAX_MOVES >= MOST_PLACES:
             start_atlas(atlas, puzzle, eyes)
         tries = _play(atlas, puzzle, eyes, candidates, ladder[rungs[game]], first_game + game)
         winning_tries[game] = tries
@@ -95,7 +95,7 @@ def _play(
             if option.last_game != game:
                 option.last_game = game
                 error = (scramble(widen(option.mark) * whim) & 0xFFFF) * player.noise
-                promise = (option.looks + STEP_PENALTY * depth << FRACTION_BITS) + (error >> 4)
+                promise = (option.looks + DEPTH_PENALTY * depth << FRACTION_BITS) + (error >> 4)
                 _push(candidates, waiting, (promise << DEPTH_BITS | depth) << INDEX_BITS | index)
                 waiting += 1
         weighed += place.steps
