@@ -2,6 +2,7 @@ import datetime
 import json
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from statistics import correlation, fmean
 
@@ -99,7 +100,7 @@ def test_a_notorious_deal_is_hard_and_bakers_game_is_harder_still():
 
 
 def test_each_rung_has_a_stronger_player_than_the_one_below():
-    for lower, higher in zip(LADDER, LADDER[1:], strict=False):
+    for lower, higher in pairwise(LADDER):
         assert lower.noise >= higher.noise
         assert lower.lookahead <= higher.lookahead
         assert lower.patience < higher.patience
