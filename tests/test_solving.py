@@ -136,7 +136,8 @@ def test_a_proof_expands_the_same_positions_whatever_their_order():
     assert solve(10, Game.BAKERS).states == 1415
 
 
-def test_a_short_search_that_fills_its_memory_is_at_its_limit():
+def test_a_short_search_that_fills_its_memory_is_at_its_limit(monkeypatch):
+    monkeypatch.setattr("toolkit.engine.workspace.RESERVED_MEGABYTES", MIN_MEMORY - 2)
     stopped = solve(31465, limits=Limits(max_memory=MIN_MEMORY))
     assert (stopped.status, stopped.at_limit) == (Status.SOLVED, True)
     assert stopped.states < stopped.max_states

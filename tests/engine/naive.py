@@ -24,7 +24,7 @@ KINDS = {
     Game.FREECELL_4COL: (1, 3),
     Game.BAKERS_4COL: (3,),
     Game.FREECELL_10COL: (0,),
-    Game.BAKERS_10COL: (1,),
+    Game.BAKERS_10COL: (0, 1),
 }
 VARIANTS = [(game, cells) for game, counts in KINDS.items() for cells in counts]
 
