@@ -1,54 +1,33 @@
 """Fit the weights of the difficulty's terms to Keller's hard deals, and cross-validate the fit.
 
-It prints them for `toolkit/grading/signals.py`. His easy deals take no part in the fit.
+It prints them beside those of `toolkit/grading/signals.py`, on the same scale, with each term's
+AUC alone and what the held-out AUC loses without it. His easy deals take no part in the fit.
 """
 
 from pathlib import Path
 
 import click
 import numpy as np
-from fitting.agreement import auc, keller_deals
+from fitting.agreement import OTHERS, auc, held_out_auc, keller_terms, logistic_weights
 
-from toolkit import Game
-from toolkit.game.games import DEFAULT_CELLS
-from toolkit.grading import measure_deals
-from toolkit.grading.signals import Terms
-
-FOLDS = 5
-RIDGE = 1.0
-NEWTON_STEPS = 20
-
-
-def logistic_weights(terms: np.ndarray, listed: np.ndarray) -> np.ndarray:
-    inputs = np.c_[terms - terms.mean(axis=0), np.ones(len(terms))]
-    weights = np.zeros(inputs.shape[1])
-    for _ in range(NEWTON_STEPS):
-        chances = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = inputs.T * chances * (1 - chances) @ inputs + RIDGE * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, inputs.T @ (listed - chances) - RIDGE * weights)
-    return weights[:-1]
+from toolkit.grading.signals import WEIGHTS, Terms
 
 
 @click.command(help=__doc__)
 @click.argument("reference", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--others", default=1500, show_default=True, help="Unlisted deals to fit against.")
+@click.option("--others", default=OTHERS, show_default=True, help="Unlisted deals to fit against.")
 def main(reference: Path, others: int) -> None:
-    hard, _, unlisted = keller_deals(reference, others, seed=0)
-    measured = measure_deals(hard + unlisted, Game.FREECELL, DEFAULT_CELLS)
-    terms = np.array([signals.terms for signals in measured])
-    listed = np.arange(len(terms)) < len(hard)
-    folds = np.random.default_rng(0).permutation(len(terms)) % FOLDS
-    held_out = []
-    for fold in range(FOLDS):
-        scores = terms @ logistic_weights(terms[folds != fold], listed[folds != fold])
-        held_out.append(auc(scores[(folds == fold) & listed], scores[(folds == fold) & ~listed]))
-    weights = logistic_weights(terms, listed)
-    for name, weight, values in zip(Terms._fields, weights, terms.T, strict=True):
-        print(
-            f"{name:<20}weight {weight:.2f}, AUC alone {auc(values[listed], values[~listed]):.3f}"
-        )
-    error = np.std(held_out, ddof=1) / FOLDS**0.5
-    print(f"AUC on held-out folds: {np.mean(held_out):.3f} (standard error {error:.3f})")
+    terms, listed = keller_terms(reference, others)
+    ratings, fitted = terms @ WEIGHTS, logistic_weights(terms, listed)
+    fitted *= ratings.std() / (terms @ fitted).std()
+    held_out, error = held_out_auc(terms, listed)
+    print(f"{'term':<16}{'weight':>8}{'fitted':>8}{'AUC alone':>11}{'adds':>9}")
+    for index, name in enumerate(Terms._fields):
+        alone = auc(terms[listed, index], terms[~listed, index])
+        adds = held_out - held_out_auc(np.delete(terms, index, axis=1), listed)[0]
+        print(f"{name:<16}{WEIGHTS[index]:>8.2f}{fitted[index]:>8.2f}{alone:>11.3f}{adds:>+9.4f}")
+    print(f"AUC with the weights in use: {auc(ratings[listed], ratings[~listed]):.3f}")
+    print(f"AUC on held-out folds: {held_out:.3f} (standard error {error:.3f})")
 
 
 if __name__ == "__main__":

@@ -1,14 +1,13 @@
 """The efforts `short` and `optimal`: their moves against the fewest, and their speed."""
 
 import polars as pl
-from benchmarks.bench import LAST_DEAL, Bench, show
+from benchmarks.bench import LAST_DEAL, OPTIMAL, Bench, show
 
 from toolkit import Game
 from toolkit.game.games import DEFAULT_GAMES
 
-OPTIMAL = "--effort", "optimal"
 # Sukegawa and Hoki's solver on FreeCell 1-20, as a multiple of fc-solve's FreeCell verdicts.
-THEIR_TIME = 18
+THEIR_TIME = 15
 
 
 def short(bench: Bench) -> None:

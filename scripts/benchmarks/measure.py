@@ -12,10 +12,13 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 
 DEALS = (sys.executable, "-m", "toolkit")
+TURNS = 3
 
 _PR_SET_CHILD_SUBREAPER = 36
 _KIB_PER_MB = 1_000_000 / 1024
@@ -40,6 +43,18 @@ def measure(*command: str | int | Path, exit_codes: tuple[int, ...] = (0,)) -> C
     if cost is None or cost.exit_code not in exit_codes:
         raise RuntimeError(f"{' '.join(words)} failed:\n{ran.stderr}")
     return cost
+
+
+def in_turns(*jobs: Callable[[], Cost]) -> list[float]:
+    """Each job's least CPU seconds. They take turns, so that a slow spell favours none."""
+    turns = [[job().cpu_seconds for job in jobs] for _ in range(TURNS)]
+    return [min(seconds) for seconds in zip(*turns, strict=True)]
+
+
+@cache
+def warm_up(command: str) -> None:
+    """Compile what a command on one deal needs, so that no timed run does."""
+    measure(*DEALS, command, 1)
 
 
 def _supervise(command: list[str]) -> Cost:

@@ -1,15 +1,13 @@
 """The effort `quick`: start-up, speed and right answers."""
 
 import polars as pl
-from benchmarks.bench import LAST_DEAL, Bench, show
+from benchmarks.bench import LAST_DEAL, QUICK, Bench, rate_of, show
 from benchmarks.measure import DEALS, measure
 
 from toolkit import Game
 from toolkit.analysis.published import PUBLISHED_RATES
-from toolkit.analysis.stats import verdict_record
-from toolkit.game.games import DEFAULT_CELLS, DEFAULT_GAMES
+from toolkit.game.games import DEFAULT_GAMES
 
-QUICK = "--effort", "quick"
 MILLION = 1_000_000
 # Enough for one worker to take about a minute.
 DEALS_FOR_WORKERS = 128_000
@@ -17,10 +15,15 @@ DEALS_FOR_WORKERS = 128_000
 
 def start_up(bench: Bench) -> None:
     print("Start-up, in wall time")
-    cache = "env", f"DEALS_CACHE={bench.folder / 'cache'}"
+    cache = "env", f"DEALS_CACHE={bench.emptied('cache')}"
     show("first solve, compiling", f"{measure(*cache, *DEALS, 'solve', 1).wall_seconds:.0f} s")
-    for command in "show", "solve", "hint", "grade":
+    for command in "grade", "par":
+        seconds = measure(*cache, *DEALS, command, 1).wall_seconds
+        show(f"first {command}, compiling", f"{seconds:.0f} s")
+    for command in "show", "solve", "hint", "grade", "par":
         show(f"deals {command} 1", f"{measure(*cache, *DEALS, command, 1).wall_seconds:.2f} s")
+    other = measure(*cache, *DEALS, "solve", 1, "--game", Game.SEAHAVEN)
+    show("first solve of another game", f"{other.wall_seconds:.2f} s")
 
 
 def quick(bench: Bench) -> None:
@@ -60,11 +63,6 @@ def million(bench: Bench) -> None:
     cost = bench.solve("million", 1, MILLION, *QUICK)
     show("both games", f"{cost.cpu_seconds:.0f} s; largest worker {cost.worker_mb:.0f} MB")
     bench.check_verdicts("million", Game.FREECELL)
-    statuses = bench.rows("million", Game.BAKERS)["status"]
-    counts = [int((statuses == status).sum()) for status in ("solved", "unsolvable", "unknown")]
-    rate = verdict_record(*counts)
-    interval = f"{rate['solvable_rate']:.3%} ({rate['ci_low']:.3%} to {rate['ci_high']:.3%})"
-    show(
-        "bakers, winnable",
-        f"{interval}, {counts[2]} unknown; published {PUBLISHED_RATES[Game.BAKERS, DEFAULT_CELLS]}",
-    )
+    _, ours = rate_of(bench.rows("million", Game.BAKERS))
+    published = PUBLISHED_RATES[Game.BAKERS, Game.BAKERS.rules.cells]
+    show("bakers, winnable", f"{ours}; published {published}")
