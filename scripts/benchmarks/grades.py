@@ -76,7 +76,7 @@ def _compare_with_people(bench: Bench, grades: pl.DataFrame) -> None:
 
 
 def _show_spread(game: Game, grades: pl.DataFrame) -> None:
-    tiers = ", ".join(f"{(grades['tier'] == tier).mean():.1%} {tier}" for tier in Tier)
+    tiers = ", ".join(f"{grades['tier'].eq_missing(tier).mean():.1%} {tier}" for tier in Tier)
     values = grades["difficulty"]
     commonest = values.unique_counts().max() / len(values)
     spread = f"{values.min()} to {values.max()}, the commonest value {commonest:.2%}"
@@ -91,13 +91,14 @@ def _show_other_seeds(game: Game, grades: pl.DataFrame) -> None:
     cells = game.rules.cells
     again = measure_deals(grades["deal"].to_list(), game, cells, seed=1)
     rows = grades.with_columns(other=pl.Series([signals.difficulty for signals in again]))
-    kept = rows["tier"] == pl.Series([tier_of(value, game, cells) for value in rows["other"]])
+    kept = [tier_of(other, game, cells) == tier for tier, other in rows["tier", "other"].rows()]
     hardest = f"{_spearman(_thirds(rows)[-1]):.3f} in the hardest third"
-    tiers = f"{kept.mean():.0%} keep their tier ({rows.height} deals)"
+    tiers = f"{fmean(kept):.0%} keep their tier ({rows.height} deals)"
     show(f"{game}, other seeds", f"Spearman {_spearman(rows):.3f}, {hardest}; {tiers}")
 
     gaps = (rows["difficulty"] - rows["other"]).abs().to_numpy()
-    errors = np.hypot(rows["difficulty_error"], [signals.difficulty_error for signals in again])
+    other_errors = [signals.difficulty_error for signals in again]
+    errors = np.hypot(rows["difficulty_error"].to_numpy(), other_errors)
     seen, stated = (math.sqrt(fmean(values**2) / 2) for values in (gaps, errors))
     covered = f"{fmean(gaps <= 2 * errors):.0%} of differences within two errors"
     show(f"{game}, standard error", f"{seen:.2f} seen, {stated:.2f} stated; {covered}")
