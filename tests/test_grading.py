@@ -159,7 +159,7 @@ def test_model_3_keeps_its_grades_and_calendar_whatever_the_solver(spoils_the_so
 def test_each_game_has_three_tiers_unless_it_is_rarely_won(game):
     for cells in range(MAX_CELLS + 1) if game in DEFAULT_GAMES else [game.rules.cells]:
         limits = grading.tier_limits(game, cells)
-        assert limits is None if (game, cells) in RARELY_WON else 0 < limits[0] < limits[1] < 100
+        assert limits is None if (game, cells) in RARELY_WON else 0 < limits[0] < limits[1] <= 100
 
 
 def test_a_game_without_limits_has_no_tier():

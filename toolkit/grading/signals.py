@@ -93,7 +93,9 @@ def measure(
     enough, is_proved = _fewest_cells(solver, rules, layout, range(parked, cells + 1))
     tightness = max(_AMPLE_SPARE_CELLS - (cells - enough), 0)
 
-    looks = sitting.deal(layout, cells, seed * _GAMES_A_SEED)
+    # With no more than the game's own cells: the eyes have seldom seen more, and misjudge them.
+    looks = sitting.deal(layout, max(min(cells, rules.cells), parked), 0)
+    sitting.deal(layout, cells, seed * _GAMES_A_SEED)
     casual = _losses(sitting, CASUAL, CASUAL_GAMES)
     likely_rung = round(5 + 8 * casual + 2 * tightness)
     staircase = sitting.climb(LADDER, likely_rung, STRIDES)
