@@ -81,7 +81,7 @@ def _prove(space: Workspace, stuck: Boxed, to_beat: int) -> tuple[int, int]:
     In alternating colours most proofs would fill any memory, so one that gains ground too slowly
     to end within the limits is given up.
     """
-    reached = []
+    reached: list[int] = []
     for allowance in (*_TRIALS, None):
         if allowance:
             space.allow(allowance)
