@@ -44,7 +44,7 @@ def _check_pars(pars: pl.DataFrame) -> None:
     for game, cells, deal, par, proved in clashes.head(1).iter_rows():
         raise ContradictionError(
             f"contradictory pars of {deal_name(Game(game), cells, deal)}: one row has {par} moves, "
-            f"another says that it needs {proved}; verifying the stores shows whether the first holds"
+            f"another says that it needs {proved}; verifying shows whether the first holds"
         )
 
 
@@ -62,7 +62,7 @@ def _check_solutions(solutions: pl.DataFrame) -> None:
     claim = "it is unsolvable" if clash["lost"] else f"it needs {clash['lower_bound']} or more"
     raise ContradictionError(
         f"contradictory verdicts on {name}: one row has it solved in {clash['moves']} moves, "
-        f"another says {claim}; verifying the stores shows whether the solution holds"
+        f"another says {claim}; verifying shows whether the solution holds"
     )
 
 
