@@ -10,7 +10,19 @@ import numpy as np
 import pytest
 
 from tests.test_solving import FEWEST_CELLS_TO_60
-from toolkit import Effort, Game, Limits, Status, Tier, daily_deal, grade, grading, layout, solve
+from toolkit import (
+    Effort,
+    Game,
+    Limits,
+    Position,
+    Status,
+    Tier,
+    daily_deal,
+    grade,
+    grading,
+    layout,
+    solve,
+)
 from toolkit.engine import solver
 from toolkit.engine.scores.network import WEIGHTS_FOLDER, stored_weights
 from toolkit.game.games import DEFAULT_GAMES, MAX_CELLS
@@ -97,6 +109,14 @@ def test_a_notorious_deal_is_hard_and_bakers_game_is_harder_still():
     assert grade(1941).tier == Tier.HARD
     for deal in range(1, 6):
         assert grade(deal).difficulty < grade(deal, Game.BAKERS).difficulty < 100
+
+
+def test_a_deal_beyond_the_ladder_is_not_said_to_be_won_half_the_time():
+    """The players send every card home, which loses 1941."""
+    almost_won = Position(((48, 49),) + ((),) * 7, (50, 51, None, None), (12,) * 4)
+    for position, words in (layout(1941), "strongest lost"), (almost_won, "careless won"):
+        assert words in explain("It", *grade_with_reasons(position, Game.FREECELL, None))
+    assert "half the time" in explain("It", *grade_with_reasons(layout(1), Game.FREECELL, 1))
 
 
 def test_each_rung_has_a_stronger_player_than_the_one_below():

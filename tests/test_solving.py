@@ -196,9 +196,11 @@ def test_ctrl_c_stops_a_search(monkeypatch):
     from toolkit.engine.searches.tree import GAVE_UP
 
     prove, found = solver.find_cheapest_win, []
+    signal.siginterrupt(signal.SIGINT, False)  # as importing polars does
 
     def interrupted(*arguments):
-        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        if not found:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         found.append(prove(*arguments))
         return found[-1]
 
@@ -206,4 +208,5 @@ def test_ctrl_c_stops_a_search(monkeypatch):
     monkeypatch.setattr(solver, "find_cheapest_win", interrupted)
     with pytest.raises(KeyboardInterrupt):
         solve(9, effort=Effort.OPTIMAL)
+    signal.siginterrupt(signal.SIGINT, True)
     assert found[-1] == GAVE_UP

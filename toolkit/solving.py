@@ -1,7 +1,7 @@
 """Verdicts and solutions. Numba is loaded at the first call, not on import."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import asdict
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # Raise this with any change that can make a stored, unproved row better: `--redo` goes by it.
 ENGINE = 2
+_LISTENING_SECONDS = 0.05
 
 Answer = TypeVar("Answer")
 
@@ -99,7 +100,11 @@ def with_solver(game: Game, limits: Limits, work: Callable[["Solver"], Answer]) 
     solver = new_solver(game, limits)
     with ThreadPoolExecutor(1) as thread:
         try:
-            return thread.submit(work, solver).result()
+            answer = thread.submit(work, solver)
+            # In short waits: once polars is loaded, Ctrl-C does not break into a long one.
+            while not answer.done():
+                wait([answer], _LISTENING_SECONDS)
+            return answer.result()
         finally:
             solver.space.abandon()
 

@@ -103,7 +103,7 @@ def _show_other_seeds(game: Game, grades: pl.DataFrame) -> None:
     covered = f"{fmean(gaps <= 2 * errors):.0%} of differences within two errors"
     show(f"{game}, standard error", f"{seen:.2f} seen, {stated:.2f} stated; {covered}")
 
-    rungs = [round(signals.terms.rung) for signals in again]
+    rungs = [signals.last_rung for signals in again]
     bottom, top = (rungs.count(rung) / len(rungs) for rung in (0, len(LADDER) - 1))
     show(f"{game}, the ladder's ends", f"{bottom:.2%} on the bottom rung, {top:.2%} on the top")
 

@@ -29,7 +29,7 @@ class ParBeam(NamedTuple):
     alike: int
 
 
-# By whether columns build in suit. A higher effort repeats a lower one, and so is never worse.
+# By whether columns build in suit. `optimal` first repeats `short`, and so is never worse.
 PAR_BEAMS = {
     False: (
         ParBeam(Effort.QUICK, 1, 16, 1),

@@ -49,8 +49,8 @@ class Workspace:
             except MemoryError:
                 self.tree.counters["is_paused"] = False
                 raise DealsError(
-                    "the system has no more memory for the search: with a lower --max-memory "
-                    "it stops in time, and keeps what it has found"
+                    "the system has no more memory for the search: free some or, where the "
+                    "command has it, lower --max-memory so that the search stops in time"
                 ) from None
         return goal
 

@@ -1,11 +1,12 @@
 """What is measured on a winnable deal, and how that becomes a difficulty.
 
-The solver contributes only the fewest cells that win, which is a fact about the deal.
+The solver contributes only the fewest cells that win, which is a fact about the deal
+unless a limit leaves it open.
 """
 
 import math
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from toolkit.game.games import Rules
 from toolkit.grading.ladder import (
@@ -22,7 +23,7 @@ from toolkit.results import Limits, Status
 
 if TYPE_CHECKING:
     from toolkit.engine.jit import Boxed
-    from toolkit.engine.players.sitting import Sitting
+    from toolkit.engine.players.sitting import Sitting, Staircase
     from toolkit.engine.solver import Solver
 
 # For each proof that some number of cells is too few.
@@ -32,6 +33,7 @@ _GAMES_A_SEED = CASUAL_GAMES + len(STRIDES) + FRUGAL_GAMES
 _AMPLE_SPARE_CELLS = 3
 _TIDY_LOOKS = 10
 _QUICK_TRIES = 12
+_TELLING_GAMES = 4
 # A staircase that roams over more rungs has found the middle less surely. This factor makes the
 # errors, those of the effort included, the ones that other seeds show.
 _ERROR_A_ROAMED_RUNG = 1.15
@@ -52,7 +54,7 @@ class Terms(NamedTuple):
 
 # In rungs. `scripts/fit_difficulty.py` shows what each term adds.
 WEIGHTS = Terms(1, 4, 7, 4, 5, 0.6)
-# So that the tightest deals, as of FreeCell without cells, stay under 100.
+# Leaves room for the hardest deals of every game with its own cells.
 POINTS_A_RUNG = 0.9
 
 
@@ -60,6 +62,8 @@ class Signals(NamedTuple):
     min_cells: int | None
     terms: Terms
     rung_error: float
+    last_rung: int  # where the staircase ended
+    beyond_ladder: Literal["above", "below"] | None  # if its last player on that side was no match
 
     @property
     def win_rate(self) -> float:
@@ -108,7 +112,8 @@ def measure(
         frugal = _losses(sitting, FRUGAL, FRUGAL_GAMES)
     terms = Terms(fmean(rungs), effort, tightness, casual, frugal, max(looks - _TIDY_LOOKS, 0))
     roamed = math.sqrt(fmean((rung - terms.rung) ** 2 for rung in rungs))
-    return Signals(enough if is_proved else None, terms, _ERROR_A_ROAMED_RUNG * roamed)
+    error = _ERROR_A_ROAMED_RUNG * roamed
+    return Signals(enough if is_proved else None, terms, error, rungs[-1], _beyond(staircase))
 
 
 def _fewest_cells(
@@ -128,6 +133,16 @@ def _fewest_cells(
         else:
             too_few, is_proved = cells, status == Status.UNSOLVABLE
     return enough, is_proved
+
+
+def _beyond(staircase: "Staircase") -> Literal["above", "below"] | None:
+    games = list(zip(staircase.rungs, staircase.tries, strict=False))
+    top, bottom = (
+        [n is not None for rung, n in games if rung == end] for end in (len(LADDER) - 1, 0)
+    )
+    if len(top) >= _TELLING_GAMES and fmean(top) < 0.5:
+        return "above"
+    return "below" if len(bottom) >= _TELLING_GAMES and fmean(bottom) > 0.5 else None
 
 
 def _losses(sitting: "Sitting", player: Player, games: int) -> float:

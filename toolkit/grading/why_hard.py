@@ -21,6 +21,7 @@ _LOW_RANKS = (2, 3)
 @dataclass(frozen=True, slots=True)
 class Reasons:
     rung: float  # at which a simulated player wins half the time; 0 is the lowest
+    beyond_ladder: str | None  # "above" or "below", if no rung wins it just half the time
     percentile: int | None  # about what percentage of the game's winnable deals is easier
     cards_on_aces: int  # these two add up the cards that lie on each, as dealt
     cards_on_twos_and_threes: int
@@ -41,6 +42,7 @@ def grade_with_reasons(
     losing = verdicts.count(Status.UNSOLVABLE)
     return grade_of(signals, game, cells, deal), Reasons(
         round(signals.terms.rung, 1),
+        signals.beyond_ladder,
         percentile_of(signals.difficulty, game, cells),
         _cards_on(position, (ACE,)),
         _cards_on(position, _LOW_RANKS),
@@ -60,7 +62,7 @@ def explain(title: str, grade: Grade, reasons: Reasons) -> str:
             f"{level} difficulty is {grade.difficulty:.2f} out of 100, "
             f"with a standard error of {grade.difficulty_error:.1f}.",
             _rank(grade, reasons.percentile),
-            _rung(reasons.rung),
+            _rung(reasons.rung, reasons.beyond_ladder),
             f"A simulated player who looks one step ahead and never undoes a move won {wins} of "
             f"{CASUAL_GAMES} games.",
             _cells_needed(grade),
@@ -77,9 +79,10 @@ def _first_moves(position: Position, game: Game) -> list[Status]:
     ends = (take_turn(start, game, move).position for move in GameState(start, game).legal_moves())
     distinct = {_unordered(end): end for end in ends}
     distinct.pop(_unordered(start), None)
-    positions, cells = list(distinct.values()), len(start.cells)
-    rows = solving.solve_deals([0] * len(positions), game, cells, Effort.QUICK, LIMITS, positions)
-    return list(map(Status, rows["status"]))
+    return [
+        solving.solve(end, game, effort=Effort.QUICK, limits=LIMITS).status
+        for end in distinct.values()
+    ]
 
 
 def _unordered(position: Position) -> tuple[frozenset[tuple[Card, ...]], frozenset[Card | None]]:
@@ -106,12 +109,12 @@ def _rank(grade: Grade, percentile: int | None) -> str:
     )
 
 
-def _rung(rung: float) -> str:
+def _rung(rung: float, beyond_ladder: str | None) -> str:
     top, player = len(LADDER) - 1, LADDER[round(rung)]
     ladder = f"On a ladder of simulated players from rung 0 to {top}"
-    if round(rung) == top:
+    if beyond_ladder == "above":
         return f"{ladder}, even the strongest lost most of its games."
-    if round(rung) == 0:
+    if beyond_ladder == "below":
         return f"{ladder}, even the most careless won most of its games."
     return (
         f"{ladder}, it is won half the time at about rung {rung:.1f}, where a player tries "
