@@ -9,7 +9,6 @@ from toolkit.arguments import read_cells, read_date, read_game
 from toolkit.errors import DealsError, InputError
 from toolkit.game.games import Game
 from toolkit.results import DEFAULT_LIMITS, Effort, Grade, Limits, Tier
-from toolkit.wording import counted
 
 # Most FreeCell programs open the deals up to a million, and many go no further.
 PORTABLE_DEALS = 1_000_000
@@ -69,26 +68,22 @@ def random_deal(tier: Tier | None, game: Game = Game.FREECELL, cells: int | None
         return _first_in_tier(candidates, tier, game, cells)[0]
     if deal := next(_winnable(candidates, game, cells, _QUICK_LOOK), None):
         return deal
-    raise DealsError(f"found no winnable deal of {_variant(game, cells)}: try more cells")
+    raise DealsError(f"found no winnable deal of {game.label_with(cells)}: try more cells")
 
 
 def _first_in_tier(
     candidates: Iterator[int], tier: Tier, game: Game, cells: int
 ) -> tuple[int, Grade]:
     if grading.tier_limits(game, cells) is None:
-        raise InputError(f"{_variant(game, cells)} has no tiers, so it has no {tier} deal")
+        raise InputError(f"{game.label_with(cells)} has no tiers, so it has no {tier} deal")
     for deal in _winnable(candidates, game, cells, DEFAULT_LIMITS):
         [signals] = grading.measure_deals([deal], game, cells)
         if (grade := grading.grade_of(signals, game, cells, deal)).tier == tier:
             return deal, grade
-    raise DealsError(f"found no {tier} deal of {_variant(game, cells)}: try more cells")
+    raise DealsError(f"found no {tier} deal of {game.label_with(cells)}: try more cells")
 
 
 def _winnable(candidates: Iterator[int], game: Game, cells: int, limits: Limits) -> Iterator[int]:
     for deal in candidates:
         if solving.solve(deal, game, cells=cells, effort=Effort.QUICK, limits=limits).moves:
             yield deal
-
-
-def _variant(game: Game, cells: int) -> str:
-    return f"{game.label} with {counted(cells, 'cell')}"

@@ -57,6 +57,10 @@ class Game(StrEnum):
         game._value_, game.label, game.rules = name, label, rules
         return game
 
+    def label_with(self, cells: int) -> str:
+        """As in "FreeCell with 4 cells"."""
+        return f"{self.label} with {counted(cells, 'cell')}"
+
     FREECELL = "freecell", "FreeCell", _FREECELL
     BAKERS = "bakers", "Baker's Game", _BAKERS
     BAKERS_KINGS = "bakers-kings", "Kings-only Baker's Game", replace(_BAKERS, kings_only=True)

@@ -99,7 +99,7 @@ def _cards_on(position: Position, ranks: tuple[int, ...]) -> int:
 
 
 def _rank(grade: Grade, percentile: int | None) -> str:
-    variant = f"{grade.game.label} with {counted(grade.cells, 'cell')}"
+    variant = grade.game.label_with(grade.cells)
     limits = tier_limits(grade.game, grade.cells)
     if limits is None:
         return f"{variant} has no tiers, so the deal has no rank in it."

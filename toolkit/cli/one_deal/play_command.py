@@ -78,7 +78,7 @@ def _choose_start(start: Start, game: Game, tier: Tier | None, daily: bool, afte
     if tier_limits(game, cells):
         return replace(start, deal=random_deal(tier or Tier.MEDIUM, game, cells))
     if tier:
-        raise InputError(f"{game.label} with {counted(cells, 'cell')} has no tiers: drop --tier")
+        raise InputError(f"{game.label_with(cells)} has no tiers: drop --tier")
     return replace(start, deal=random_deal(None, game, cells))
 
 
