@@ -192,10 +192,10 @@ def test_a_position_without_a_whole_deck_is_refused():
 
 
 def test_ctrl_c_stops_a_search(monkeypatch):
-    from toolkit.engine import solver
+    from toolkit.engine import shortening
     from toolkit.engine.searches.tree import GAVE_UP
 
-    prove, found = solver.find_cheapest_win, []
+    prove, found = shortening.find_cheapest_win, []
     signal.siginterrupt(signal.SIGINT, False)  # as importing polars does
 
     def interrupted(*arguments):
@@ -205,7 +205,7 @@ def test_ctrl_c_stops_a_search(monkeypatch):
         return found[-1]
 
     solve(2)
-    monkeypatch.setattr(solver, "find_cheapest_win", interrupted)
+    monkeypatch.setattr(shortening, "find_cheapest_win", interrupted)
     with pytest.raises(KeyboardInterrupt):
         solve(9, effort=Effort.OPTIMAL)
     signal.siginterrupt(signal.SIGINT, True)

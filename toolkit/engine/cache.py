@@ -19,7 +19,7 @@ from platformdirs import user_cache_path
 from toolkit.errors import DealsError
 
 _POLL_SECONDS = 0.5
-_NOT_COMPILED = {"cache", "par_solver", "sitting", "solver", "workspace"}
+_NOT_COMPILED = {"cache", "par_solver", "shortening", "sitting", "solver", "workspace"}
 
 
 class Locator(caching.InTreeCacheLocator):  # type: ignore[misc]

@@ -5,7 +5,21 @@ from typing import NamedTuple
 from toolkit.game.cards import ACE, Card, card_name, is_red, rank_of, suit_of
 
 SUITS = ("clubs", "diamonds", "hearts", "spades")
-RANKS = "ace two three four five six seven eight nine ten jack queen king".split()
+RANKS = [
+    "ace",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "jack",
+    "queen",
+    "king",
+]
 _SYMBOLS = "♣♦♥♠"
 _AS_TEXT = "\N{VARIATION SELECTOR-15}"  # not as an emoji
 
