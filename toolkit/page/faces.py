@@ -36,18 +36,18 @@ def _singles(*heights: int) -> list[tuple[int, int]]:
 
 _PIPS = {
     1: _singles(72),
-    2: _singles(43, 101),
-    3: _singles(43, 72, 101),
-    4: _pairs(43, 101),
-    5: _pairs(43, 101) + _singles(72),
-    6: _pairs(43, 72, 101),
-    7: _pairs(43, 72, 101) + _singles(57),
-    8: _pairs(43, 72, 101) + _singles(57, 87),
-    9: _pairs(42, 62, 82, 102) + _singles(72),
-    10: _pairs(42, 62, 82, 102) + _singles(52, 92),
+    2: _singles(45, 99),
+    3: _singles(45, 72, 99),
+    4: _pairs(45, 99),
+    5: _pairs(45, 99) + _singles(72),
+    6: _pairs(45, 72, 99),
+    7: _pairs(45, 72, 99) + _singles(58),
+    8: _pairs(45, 72, 99) + _singles(58, 86),
+    9: _pairs(43, 62, 82, 101) + _singles(72),
+    10: _pairs(43, 62, 82, 101) + _singles(52, 92),
 }
-_PIP_SIZES = {ACE: 2.6, 9: 0.95, 10: 0.95}
-_USUAL_PIP_SIZE = 1.15
+_PIP_SIZES = {ACE: 2.6, 9: 0.9, 10: 0.9}
+_USUAL_PIP_SIZE = 1.1
 
 
 class Face(NamedTuple):

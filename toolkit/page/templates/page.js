@@ -13,6 +13,7 @@ const frames = JSON.parse(byId("frames").textContent);
 const last = frames.length - 1;
 const cards = new Map(all(".card").map((card) => [card.dataset.card, card]));
 const places = all(".place");
+const captions = all(".caption");
 const slider = byId("slider");
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -81,27 +82,24 @@ function mark(frame) {
 }
 
 function tell(frame) {
-  const words = byId(`words-${frame.step}`);
-  const stage = words.closest(".stage");
+  const line = document.querySelector(`.stage li a[href="#step=${frame.step}"]`);
+  const stage = line?.closest(".stage");
   all("[aria-current]").forEach((item) => item.removeAttribute("aria-current"));
   stage?.setAttribute("aria-current", "step");
-  words.closest("a")?.setAttribute("aria-current", "true");
-  const copy = (element) => element.cloneNode(true).childNodes;
-  byId("purpose").replaceChildren(...(stage ? copy(stage.querySelector(".purpose")) : ["The start"]));
-  byId("caption").replaceChildren(...copy(words));
+  line?.setAttribute("aria-current", "true");
+  byId("now").replaceChildren(...captions[shown].cloneNode(true).childNodes);
   byId("count").textContent = frame.count;
   slider.value = shown;
   slider.setAttribute("aria-valuetext", frame.count);
   byId("won").hidden = shown < last;
   for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", shown === 0);
   for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", shown === last);
-  follow(stage, words);
+  follow(stage, line);
 }
 
 // Scrolls the list alone: scrollIntoView would also push the table off a phone's screen.
-function follow(stage, words) {
+function follow(stage, line) {
   const list = byId("stages");
-  const line = words.closest("a");
   const spare = stage ? Math.max(0, (list.clientHeight - stage.offsetHeight) / 3) : 0;
   const lowest = line ? line.offsetTop + line.offsetHeight - list.clientHeight : 0;
   const top = stage ? Math.max(stage.offsetTop - spare, lowest) : 0;
