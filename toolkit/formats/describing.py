@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from toolkit.formats.boards.writing import fc_solve_state
-from toolkit.game.cards import card_name, card_names
+from toolkit.game.cards import Card, card_name, card_names, rank_of, suit_of
 from toolkit.game.games import Game
 from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, HOME, Place, place_name
 from toolkit.game.position import Position
@@ -12,6 +12,13 @@ from toolkit.game.solutions import single_steps
 from toolkit.wording import listed
 
 _LONGEST_CASCADE = 6
+_RANK_WORDS = ("ace", *map(str, range(2, 11)), "jack", "queen", "king")
+SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
+
+
+def spelled(card: Card) -> str:
+    """As in "the ace of clubs"."""
+    return f"the {_RANK_WORDS[rank_of(card) - 1]} of {SUIT_WORDS[suit_of(card)]}"
 
 
 def describe_step(step: Step) -> str:

@@ -1,5 +1,6 @@
 """A player's turn: one move, and what auto-home does after it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from toolkit.game.games import Game
@@ -28,3 +29,12 @@ def take_turn(position: Position, game: Game, move: Move | None, number: int = 0
     if not (move and move.leaves_home):
         steps += state.auto_home()
     return Turn(number, tuple(steps), state.position)
+
+
+def turns_of(position: Position, game: Game, steps: Iterable[Step]) -> list[Turn]:
+    """Turn 0, then a turn for each of the steps that is not auto-home's."""
+    turns = [take_turn(position, game, None)]
+    for step in steps:
+        if not step.automatic:
+            turns.append(take_turn(turns[-1].position, game, step.move, len(turns)))
+    return turns
