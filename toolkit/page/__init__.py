@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Protocol
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -11,18 +10,12 @@ from toolkit.game.cards import DECK_SIZE, RANK_LETTERS, SUIT_LETTERS
 from toolkit.game.games import MAX_COLUMNS, Game
 from toolkit.game.moves import CELL_NAMES, COLUMN_NAMES
 from toolkit.game.position import Position
-from toolkit.game.turns import Turn, take_turn
+from toolkit.game.turns import take_turn
+from toolkit.hints.stages import Stage
 from toolkit.page.faces import SUITS, face_of
 from toolkit.page.frames import FOUNDATIONS, Frame, frames_of
 
 _CARD_NAME = re.compile(rf"\b([{RANK_LETTERS}][{SUIT_LETTERS}])\b")
-
-
-class Stage(Protocol):
-    @property
-    def purpose(self) -> str: ...
-    @property
-    def turns(self) -> Sequence[Turn]: ...
 
 
 def render_page(
