@@ -39,7 +39,7 @@ def test_the_wheel_runs_the_main_job_and_the_report_without_writing_to_its_folde
     assert str(site) in run("-c", "import toolkit; print(toolkit.__file__)", **options).stdout
     solved = run("-m", "toolkit", "solve-range", "1", "20", "--jobs", "2", **options)
     assert solved.stderr.count("Compiling") == 1
-    [smallest] = (home / "cache").glob("*/*_shuffle*.nbc")
+    [smallest] = (home / "cache").glob("*/*_shuffle*.code")
     smallest.write_bytes(smallest.read_bytes()[:-500])
     seahaven = run("-m", "toolkit", "solve", "1", "--game", "seahaven", **options)
     assert ("is damaged" in seahaven.stderr, "is solved" in seahaven.stdout) == (True, True)

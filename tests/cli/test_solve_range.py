@@ -13,6 +13,7 @@ from tests.batch.rows import contents, fill, proved, solved, stored
 from toolkit.arguments import sample_deals
 from toolkit.game.numbering import MAX_DEAL
 from toolkit.results import DEFAULT_MAX_MEMORY
+from toolkit.solving import load_engine
 
 QUICK = "--effort", "quick"
 FREECELL = "--game", "freecell"
@@ -241,8 +242,9 @@ def test_kills_at_random_moments_change_no_row():
     assert "After 3 kills, all 100 rows equal" in ran.stdout
 
 
-def test_the_parent_loads_no_numba_and_a_worker_no_polars(tmp_path, monkeypatch):
+def test_the_parent_loads_no_engine_a_worker_no_polars_and_neither_numba(tmp_path, monkeypatch):
+    load_engine()
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     run = start("solve-range", 1, 5, *QUICK, "--jobs", 2, "--store", tmp_path)
     imports = [line.split("|")[-1].strip() for line in run.communicate()[1].splitlines()]
-    assert (imports.count("numba"), imports.count("polars")) == (1, 1)
+    assert [imports.count(name) for name in ("llvmlite", "polars", "numba")] == [1, 1, 0]

@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from numba import njit
 
 from tests.engine.naive import (
     KINDS,
@@ -20,6 +19,7 @@ from tests.engine.planting import planted
 from toolkit import Effort, Game, Position, Status, layout, par, solve
 from toolkit.engine.bounds.digs import DIGS, starting_bound
 from toolkit.engine.bounds.stuck_runs import STUCK_RUNS, lay_out_stuck_runs
+from toolkit.engine.jit import entry
 from toolkit.engine.position.board import key_of
 from toolkit.engine.position.layouts import pack_position
 from toolkit.engine.scores.network import new_network, stored_weights
@@ -64,7 +64,7 @@ def verdict(position, game, style):
     return goal == EXHAUSTED, space.tree.counters["nodes"][0]
 
 
-@njit(_nrt=False)
+@entry
 def _flood_from_the_start(boxed, tables):
     tree = opened(boxed)
     plant_start(tree, 1, 1024, False, False)

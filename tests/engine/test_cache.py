@@ -1,4 +1,4 @@
-"""With stand-ins for compiled files. `test_product` damages real ones."""
+"""With stand-ins for machine code. `test_product` damages the real thing."""
 
 import threading
 import time
@@ -6,50 +6,55 @@ import time
 import pytest
 from filelock import FileLock
 
+from toolkit import DealsError
 from toolkit.engine import cache
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
-    monkeypatch.setattr(cache, "_POLL_SECONDS", 0.01)
-    names = "a.nbi", "a.1.nbc"
-    cache.load("solver", lambda: [(tmp_path / name).write_bytes(b"code") for name in names])
+    monkeypatch.setattr(cache, "_PATIENCE_SECONDS", 0.01)
+    cache.kept("search", lambda: b"old")
+    cache._say_once.cache_clear()
+    capsys.readouterr()
     return tmp_path
 
 
-def files_found(folder):
-    found = []
-    cache.load("solver", lambda: found.extend(sorted(path.name for path in folder.glob("*.nb?"))))
-    return found
-
-
-def test_sound_files_are_kept_without_a_word(folder, capsys):
-    assert files_found(folder) == ["a.1.nbc", "a.nbi"]
+def test_sound_code_is_kept_without_a_word_or_a_wait(folder, capsys):
+    with FileLock(folder / "lock"):
+        assert cache.kept("search", lambda: b"new") == b"old"
     assert not capsys.readouterr().err
 
 
-@pytest.mark.parametrize("content", [b"", b"co", b"cqde"])
-def test_a_damaged_file_is_discarded_once(folder, capsys, content):
-    (folder / "a.1.nbc").write_bytes(content)
-    assert files_found(folder) == files_found(folder) == ["a.nbi"]
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda _: bytes(4), lambda whole: whole[:-1], lambda whole: whole[:-1] + b"x"],
+)
+def test_damaged_code_is_built_again_once(folder, capsys, damage):
+    file = folder / "search.code"
+    file.write_bytes(damage(file.read_bytes()))
+    assert cache.kept("search", lambda: b"new") == cache.kept("search", lambda: b"newer") == b"new"
     assert capsys.readouterr().err.count("is damaged") == 1
 
 
-@pytest.mark.parametrize("content", [b"", b"\xff\xfe\x00", b"[1]", b"7"])
-def test_without_readable_checksums_nothing_is_trusted(folder, capsys, content):
-    (folder / "checksums").write_bytes(content)
-    assert files_found(folder) == []
-    assert "is damaged" in capsys.readouterr().err
+def test_compiling_is_announced_once_by_name(folder, capsys):
+    cache.load("solver", lambda: [cache.kept(name, lambda: b"code") for name in "ab"])
+    assert capsys.readouterr().err == "Compiling the solver (once; up to a minute)...\n"
 
 
-@pytest.mark.parametrize("is_compiling", [True, False])
-def test_waiting_for_a_compilation_is_said(folder, capsys, is_compiling):
-    waiter = threading.Thread(target=files_found, args=(folder,))
+def test_a_process_that_waits_says_so_and_takes_what_the_other_built(folder, capsys):
+    found = []
+    waiter = threading.Thread(target=lambda: found.append(cache.kept("other", lambda: b"new")))
     with FileLock(folder / "lock"):
-        if is_compiling:
-            (folder / "compiling").touch()
         waiter.start()
         time.sleep(0.3)
+        (folder / "search.code").rename(folder / "other.code")
     waiter.join()
-    assert capsys.readouterr().err.count("Waiting for another process") == is_compiling
+    assert found == [b"old"]
+    assert capsys.readouterr().err.count("Waiting for another process") == 1
+
+
+def test_a_folder_that_cannot_be_made_is_one_clear_line(folder, monkeypatch):
+    monkeypatch.setattr(cache, "cache_folder", lambda: folder / "search.code" / "below")
+    with pytest.raises(DealsError, match="set DEALS_CACHE"):
+        cache.kept("search", lambda: b"new")

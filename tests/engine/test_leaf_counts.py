@@ -4,11 +4,11 @@ from itertools import product
 
 import numpy as np
 import pytest
-from numba import njit
 
 from tests.engine.naive import VARIANTS, small_position
 from tests.engine.planting import planted
 from toolkit import Game, Position, layout
+from toolkit.engine.jit import entry
 from toolkit.engine.position.board import AT_HOME, IN_CELL, copy_board, reset
 from toolkit.engine.position.layouts import LAYOUT, pack_position
 from toolkit.engine.position.moves import list_moves, play
@@ -42,7 +42,7 @@ def unordered(position):
     return frozenset(filter(None, position.columns)), parked
 
 
-@njit(_nrt=False)
+@entry
 def _list_children(boxed, by_turns):
     """With no card taken as safe, so that only the pruning of parking is left."""
     tree = opened(boxed)

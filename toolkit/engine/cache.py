@@ -1,129 +1,130 @@
-"""Where the compiled kernels are kept, and loading them from there."""
+"""Where the machine code of entries is kept, and loading it from there without Numba."""
 
+import ctypes
 import hashlib
-import json
 import os
 import sys
-import tempfile
 import zlib
-from collections.abc import Callable
-from contextlib import ExitStack
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-import numba
-from filelock import FileLock, Timeout
-from numba.core import caching, event
+import llvmlite
+from llvmlite import binding as llvm
 from platformdirs import user_cache_path
 
+from toolkit.engine.processor import chosen_processor
 from toolkit.errors import DealsError
 
-_POLL_SECONDS = 0.5
-_NOT_COMPILED = {"cache", "par_solver", "shortening", "sitting", "solver", "workspace"}
+_PATIENCE_SECONDS = 0.5
+_NOT_COMPILED = {"par_solver", "shortening", "sitting", "solver", "workspace"}
+# It takes the tuple of arguments, and the exception for an index that fails its check.
+_NATIVE = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.py_object)
 
-
-class Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
-    """Numba's own go by the path of the sources, so each copy of them would compile again."""
-
-    def get_cache_path(self) -> str:
-        return str(cache_folder())
+_being_loaded = ContextVar("being_loaded", default="engine")
 
 
 @cache
 def cache_folder() -> Path:
-    """Named after all kernel sources: Numba alone misses a change in a callee's file."""
+    """Named after all kernel sources and the processor, so that no change is ever missed."""
     paths = sorted(Path(__file__).parent.rglob("*.py"))
     sources = [path.read_bytes() for path in paths if path.stem not in _NOT_COMPILED]
-    settings = f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode()
+    target = llvm.get_process_triple(), chosen_processor()
+    settings = repr((llvmlite.__version__, target, os.environ.get("NUMBA_BOUNDSCHECK")))
     root = os.environ.get("DEALS_CACHE") or user_cache_path("deals-toolkit", appauthor=False)
-    folder = Path(root, hashlib.sha256(b"".join([*sources, settings])).hexdigest()[:16])
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise _unwritable(root, error) from None
-    return folder
+    return Path(root, _digest(b"".join([*sources, settings.encode()])))
 
 
 def load(what: str, first_call: Callable[[], object]) -> None:
-    """Make the first call of some kernels, so that one process compiles them and says so."""
-    folder = cache_folder()
+    """Make the first call of some entries, under the name by which compiling them is announced."""
+    token = _being_loaded.set(what)
     try:
-        with ExitStack() as held:
-            held.enter_context(_our_turn(folder))
-            sound = _discard_damaged(folder)
-            held.enter_context(event.install_listener("numba:compile", _Announcer(what, held)))
-            try:
-                first_call()
-            finally:
-                _record_checksums(folder, sound)
-    except OSError as error:
-        raise _unwritable(folder.parent, error) from None
+        first_call()
+    finally:
+        _being_loaded.reset(token)
 
 
-def _our_turn(folder: Path) -> ExitStack:
-    """Loading takes the lock too, so only the mark tells that its holder is compiling."""
-    lock, has_said, turn = FileLock(folder / "lock"), False, ExitStack()
-    while not lock.is_locked:
+@cache
+def native_function(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Callable[..., Any]:
+    """An entry for arguments of these kinds. A test's or a script's own is compiled every time."""
+    name = f"{function.__name__}-{_digest(repr((function.__module__, kinds)).encode())}"
+    is_ours = function.__module__.startswith(f"{__package__}.")
+    name += "" if is_ours else f"-{id(function)}"
+    build = partial(_compile, function, kinds, name)
+    code = kept(name, build) if is_ours else build()
+    _linker().add_object_file(llvm.ObjectFileRef.from_data(code))
+    _linker().finalize_object()
+    return _NATIVE(_linker().get_function_address(name))
+
+
+def kept(name: str, build: Callable[[], bytes]) -> bytes:
+    """The code of that name, which one process builds if it is missing or damaged."""
+    file = cache_folder() / f"{name}.code"
+    if code := _read_if_sound(file):
+        return code
+    with _our_turn(file.parent):
+        if code := _read_if_sound(file):
+            return code
+        if file.exists():
+            _say_once(f"The compiled engine in {file.parent} is damaged, so it is compiled again.")
+        _say_once(f"Compiling the {_being_loaded.get()} (once; up to a minute)...")
+        code, draft = build(), file.with_name("draft")
+        draft.write_bytes(_checksum(code) + code)
+        draft.replace(file)
+    return code
+
+
+def _compile(function: Callable[..., Any], kinds: tuple[Any, ...], name: str) -> bytes:
+    from toolkit.engine.compiler import machine_code
+
+    return machine_code(function, kinds, name)
+
+
+@cache
+def _linker() -> Any:
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), chosen_processor().target_machine())
+
+
+def _read_if_sound(file: Path) -> bytes | None:
+    with suppress(OSError):
+        content = file.read_bytes()
+        checksum, code = content[:4], content[4:]
+        return code if checksum == _checksum(code) else None
+    return None
+
+
+@contextmanager
+def _our_turn(folder: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / "lock")
         try:
-            turn.enter_context(lock.acquire(timeout=_POLL_SECONDS))
+            turn = lock.acquire(timeout=_PATIENCE_SECONDS)
         except Timeout:
-            if not has_said and (folder / "compiling").exists():
-                _say("Waiting for another process that is compiling the engine...")
-                has_said = True
-    (folder / "compiling").unlink(missing_ok=True)
-    return turn
+            _say_once("Waiting for another process that is compiling the engine...")
+            turn = lock.acquire()
+        with turn:
+            yield
+    except OSError as error:
+        raise DealsError(
+            f"cannot keep the compiled engine in {folder.parent} ({error.strerror}): "
+            "set DEALS_CACHE to a writable folder"
+        ) from None
 
 
-def _discard_damaged(folder: Path) -> dict[str, int]:
-    """The checksums of the files that are left. Numba would run damaged machine code unchecked."""
-    found = _checksums(folder)
-    try:
-        recorded = dict(json.loads((folder / "checksums").read_bytes()))
-    except FileNotFoundError:
-        return {}
-    except (ValueError, TypeError):
-        recorded = dict.fromkeys(found, -1)
-    damaged = [name for name in found if recorded.get(name, found[name]) != found[name]]
-    if damaged:
-        _say(f"The compiled engine in {folder} is damaged, so it is compiled again.")
-    for name in damaged:
-        (folder / name).unlink()
-    return {name: recorded[name] for name in found if name in recorded and name not in damaged}
+def _checksum(code: bytes) -> bytes:
+    return zlib.crc32(code).to_bytes(4)
 
 
-def _record_checksums(folder: Path, recorded: dict[str, int]) -> None:
-    if (found := _checksums(folder)) != recorded:
-        draft = folder / "checksums.draft"
-        draft.write_text(json.dumps(found))
-        draft.replace(folder / "checksums")
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _checksums(folder: Path) -> dict[str, int]:
-    return {path.name: zlib.crc32(path.read_bytes()) for path in folder.glob("*.nb[ic]")}
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    def __init__(self, what: str, held: ExitStack) -> None:
-        self._what, self._held = what, held
-
-    def on_start(self, _: object) -> None:
-        mark = cache_folder() / "compiling"
-        if not mark.exists():
-            mark.touch()
-            self._held.callback(mark.unlink, missing_ok=True)
-            _say(f"Compiling the {self._what} (once; up to a minute)...")
-
-    def on_end(self, _: object) -> None:
-        pass
-
-
-def _say(message: str) -> None:
+@cache
+def _say_once(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
-
-
-def _unwritable(root: object, error: OSError) -> DealsError:
-    return DealsError(
-        f"cannot keep the compiled engine in {root} ({error.strerror}): "
-        "set DEALS_CACHE to a writable folder"
-    )

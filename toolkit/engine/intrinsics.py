@@ -4,12 +4,12 @@ A set of cards is an integer with a bit for each. "Lanes" are an array of 64 byt
 """
 
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+
+from toolkit.engine.jit import Role, declarations
 
 LANES = 64
 UNITS = 32
@@ -18,51 +18,37 @@ _BIT, _BYTE, _SHORT, _INT, _WORD = (ir.IntType(bits) for bits in (1, 8, 16, 32, 
 _BYTES = ir.VectorType(_BYTE, LANES)
 _SHORTS = ir.VectorType(_SHORT, UNITS)
 _INTS = ir.VectorType(_INT, UNITS)
+SUMS_VECTOR = _SHORTS
 
 
-class SumsType(types.Type):  # type: ignore[misc]
-    """The 16-bit sums of a network's hidden units, held in registers."""
+class Gives(Enum):
+    NOTHING = auto()
+    INTEGER = auto()
+    INDEX = auto()
+    SUMS = auto()  # the 16-bit sums of a network's hidden units, held in registers
+    LIKE_FIRST = auto()  # of its arguments
 
 
-_sums = SumsType("Sums")
-register_model(SumsType)(lambda manager, type_: models.PrimitiveModel(manager, type_, _SHORTS))
-
-
-def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make an intrinsic of `emit(builder, *arguments)`, which gets each integer as 64 bits and
-    each array as the address of its data."""
+def instruction(gives: Gives) -> Callable[[Callable[..., Any]], Any]:
+    """Let kernels call `emit(builder, *arguments)`, which gets each integer as 64 bits and each
+    array as the address of its data."""
 
     def decorate(emit: Callable[..., Any]) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
-            values = zip(signature.args[0], cgutils.unpack_tuple(builder, packed[0]), strict=True)
-            value = emit(builder, *(_lower(context, builder, *pair) for pair in values))
-            return context.get_dummy_value() if result is types.none else value
-
-        def typer(_: Any, *arguments: Any) -> Any:
-            return result(types.StarArgTuple(arguments)), generate
-
-        typer.__name__, typer.__doc__ = emit.__name__, emit.__doc__
-        return intrinsic(typer)
+        declarations.add(Role.INSTRUCTION, emit, gives)
+        return emit
 
     return decorate
 
 
 _Decorator = Callable[[Callable[..., Any]], Callable[..., int]]
-_gives_integer: _Decorator = _instruction(types.int64)
-_gives_index: _Decorator = _instruction(types.uint64)
+_gives_integer: _Decorator = instruction(Gives.INTEGER)
+_gives_index: _Decorator = instruction(Gives.INDEX)
 
 
-def _lower(context: Any, builder: Any, type_: Any, value: Any) -> Any:
-    if isinstance(type_, types.Array):
-        return context.make_array(type_)(context, builder, value).data
-    if isinstance(type_, types.Integer):
-        return context.cast(builder, value, type_, types.int64)
-    return value
-
-
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+    function = builder.module.globals.get(name) or ir.Function(builder.module, signature, name)
+    return builder.call(function, arguments)
 
 
 def _load(builder: Any, address: Any, vector: Any, row: Any = None) -> Any:
@@ -135,10 +121,10 @@ def unsigned(builder: Any, index: Any) -> Any:
     return index
 
 
-@_instruction(types.none)
+@instruction(Gives.NOTHING)
 def prefetch(builder: Any, words: Any, index: Any) -> None:
-    address = builder.bitcast(builder.gep(words, [index]), cgutils.voidptr_t)
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+    address = builder.bitcast(builder.gep(words, [index]), _BYTE.as_pointer())
+    call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
 
 @_gives_integer
@@ -151,18 +137,18 @@ def lanes_below(builder: Any, lanes: Any, value: Any) -> Any:
     return _as_set(builder, _compare(builder, "<", _load(builder, lanes, _BYTES), value))
 
 
-@_instruction(types.none)
+@instruction(Gives.NOTHING)
 def set_lanes(builder: Any, lanes: Any, cards: Any, value: Any) -> None:
     _replace(builder, lanes, _flags(builder, cards), value)
 
 
-@_instruction(types.none)
+@instruction(Gives.NOTHING)
 def set_lane(builder: Any, lanes: Any, card: Any, value: Any) -> None:
     """Writes all lanes, as storing one byte would stall the next load of them all."""
     _replace(builder, lanes, _compare(builder, "==", _BYTES(list(range(LANES))), card), value)
 
 
-@_instruction(types.none)
+@instruction(Gives.NOTHING)
 def deepen(builder: Any, depths: Any, groups: Any, group: Any) -> None:
     """Add one to the depths of a group's cards."""
     members = _compare(builder, "==", _load(builder, groups, _BYTES), group)
@@ -179,21 +165,21 @@ def skim(builder: Any, depths: Any, groups: Any, group: Any, amount: Any, new_gr
     amounts = builder.select(members, _in_every_lane(builder, amount), _BYTES(None))
     before = _load(builder, depths, _BYTES)
     skimmed = builder.icmp_signed("<", before, amounts)
-    _store(builder, depths, _call(builder, f"llvm.usub.sat.v{LANES}i8", _BYTES, before, amounts))
+    _store(builder, depths, call(builder, f"llvm.usub.sat.v{LANES}i8", _BYTES, before, amounts))
     _replace(builder, groups, skimmed, new_group)
     return _as_set(builder, skimmed)
 
 
-@_instruction(types.none)
+@instruction(Gives.NOTHING)
 def grade_lanes(builder: Any, grades: Any, depths: Any, groups: Any, most: Any, last: Any) -> None:
     """Each depth capped at `most`, or `most + 1` for a card whose group is above `last`."""
     cap = _in_every_lane(builder, most)
-    capped = _call(builder, f"llvm.umin.v{LANES}i8", _BYTES, _load(builder, depths, _BYTES), cap)
+    capped = call(builder, f"llvm.umin.v{LANES}i8", _BYTES, _load(builder, depths, _BYTES), cap)
     outside = _compare(builder, ">", _load(builder, groups, _BYTES), last)
     _store(builder, grades, builder.select(outside, builder.add(cap, _BYTES(1)), capped))
 
 
-@_instruction(types.none)
+@instruction(Gives.NOTHING)
 def tally_lanes(builder: Any, target: Any, source: Any, amount: Any, *sets: Any) -> None:
     """The source's lanes, plus an amount for each of the sets that holds the lane's card."""
     total = _load(builder, source, _BYTES)
@@ -205,24 +191,34 @@ def tally_lanes(builder: Any, target: Any, source: Any, amount: Any, *sets: Any)
     _store(builder, target, total)
 
 
-@_instruction(types.none)
+@instruction(Gives.NOTHING)
 def copy_lanes(builder: Any, target: Any, source: Any) -> None:
     _store(builder, target, _load(builder, source, _BYTES))
 
 
-@_instruction(_sums)
+@instruction(Gives.SUMS)
 def load_row(builder: Any, table: Any, row: Any) -> Any:
     return _load(builder, table, _SHORTS, row)
 
 
-@_instruction(types.none)
+@instruction(Gives.NOTHING)
 def store_row(builder: Any, table: Any, row: Any, sums: Any) -> None:
     _store(builder, table, sums, row)
 
 
-@_instruction(_sums)
+@instruction(Gives.SUMS)
 def add_row(builder: Any, sums: Any, table: Any, row: Any) -> Any:
     return builder.add(sums, _load(builder, table, _SHORTS, row))
+
+
+@instruction(Gives.LIKE_FIRST)
+def note(builder: Any, total: Any, table: Any, row: Any) -> Any:
+    """Add a feature's row to the sums. For fitting, `total` may be a count: then list the row in a
+    table of 32-bit integers."""
+    if total.type == _SHORTS:
+        return add_row(builder, total, table, row)
+    _store(builder, table, builder.trunc(row, _INT), total)
+    return builder.add(total, _WORD(1))
 
 
 @_gives_integer
@@ -232,5 +228,5 @@ def rectified_dot(builder: Any, sums: Any, table: Any, row: Any) -> Any:
     active = builder.select(builder.icmp_signed(">", sums, zero), sums, zero)
     weights = _load(builder, table, _SHORTS, row)
     products = builder.mul(builder.sext(active, _INTS), builder.sext(weights, _INTS))
-    total = _call(builder, f"llvm.vector.reduce.add.v{UNITS}i32", _INT, products)
+    total = call(builder, f"llvm.vector.reduce.add.v{UNITS}i32", _INT, products)
     return builder.sext(total, _WORD)

@@ -1,53 +1,96 @@
-"""How kernels are compiled."""
+"""How kernels are written and called.
 
-from collections.abc import Callable
+Numba takes longer to load than most commands take to run. So these decorators only take note of a
+function: `compiler` is loaded when `cache` lacks the machine code of an entry.
+"""
+
+from collections.abc import Callable, Hashable
+from enum import Enum, auto
+from functools import wraps
 from typing import Any, TypeAlias, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from toolkit.engine.cache import Locator
+from toolkit.engine.cache import native_function
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array: TypeAlias = NDArray[Any]
 # One element of a structured array, whose fields kernels reach as attributes.
 Record: TypeAlias = Any
-# An array of one record. Python hands Numba this, as a bare record takes it twenty times longer.
+# An array of one record, which is how Python hands a record to an entry.
 Boxed: TypeAlias = Array
 
 CACHE_LINE = 64
-_LOCATOR = f"{Locator.__module__}.{Locator.__name__}"
 
-# Kernels never allocate, so they can do without reference counts, which cost more than a move.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+class Role(Enum):
+    KERNEL = auto()
+    INLINE = auto()
+    MACRO = auto()
+    INSTRUCTION = auto()
+
+
+class _Declarations:
+    """Holds them until the compiler listens."""
+
+    def __init__(self) -> None:
+        self._held: list[tuple[Any, ...]] = []
+        self.add: Callable[..., None] = lambda *declaration: self._held.append(declaration)
+
+    def send_to(self, listener: Callable[..., None]) -> None:
+        self.add = listener
+        for declaration in self._held:
+            listener(*declaration)
+
+
+# Each is a role, the function that compiled code names, and what that stands for.
+declarations = _Declarations()
 
 
 def kernel(function: Function) -> Function:
     """A function that only compiled code calls."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function))
+    declarations.add(Role.KERNEL, function, function)
+    return function
 
 
 def inline(function: Function) -> Function:
     """A kernel that is always compiled into its caller."""
-    compile_ = register_jitable(no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)
-    return cast(Function, compile_(function))
+    declarations.add(Role.INLINE, function, function)
+    return function
 
 
 def macro(function: Function) -> Function:
     """A kernel whose text Numba copies into its caller: the only way to return several records."""
-    return cast(Function, numba.njit(inline="always")(function))
+    declarations.add(Role.MACRO, function, function)
+    return function
 
 
 def entry(function: Function) -> Function:
-    """A kernel that Python calls. It releases the GIL, and is kept on disk once compiled."""
-    usual, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, _LOCATOR
-    try:
-        compile_ = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
-        return cast(Function, compile_(function))
-    finally:
-        numba.config.CACHE_LOCATOR_CLASSES = usual
+    """A kernel that Python calls too. It releases the GIL.
+
+    It takes numbers, contiguous arrays and tuples of these, and returns None, a number or a tuple.
+    """
+    natives: dict[Hashable, Callable[..., Any]] = {}
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        kinds = _kind_of(arguments)
+        if (native := natives.get(kinds)) is None:
+            native = natives[kinds] = native_function(function, kinds)
+        return native(arguments, IndexError)
+
+    declarations.add(Role.KERNEL, call, function)
+    return cast(Function, call)
+
+
+def _kind_of(value: Any) -> tuple[Any, ...]:
+    """All that machine code assumes of an argument: a class, and then what that leaves open."""
+    if isinstance(value, np.ndarray):
+        return np.ndarray, value.dtype, value.ndim
+    if isinstance(value, tuple):
+        return type(value), *map(_kind_of, value)
+    return (int if isinstance(value, np.integer) else type(value),)
 
 
 def aligned_zeros(shape: int | tuple[int, ...], dtype: Any) -> Array:

@@ -4,22 +4,19 @@ The simulated players' frozen weights use these too. So a feature here keeps its
 meaning, and new ones go after them, as those of `outlets` do.
 """
 
-from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from numba.extending import overload
 
 from toolkit.engine.intrinsics import (
     LANES,
-    SumsType,
-    add_row,
     count,
     grade_lanes,
     highest,
     lanes_equal,
     lowest,
+    note,
     unsigned,
     widen,
 )
@@ -88,22 +85,6 @@ MARKS = record_type(
     ("slots", np.uint64, MAX_COLUMNS),  # where the outline of each column is
     ("outlines", _OUTLINE, OUTLINES),
 )
-
-
-def note(total: Any, table: Array, row: int) -> Any:
-    """Add a feature's row to the sums. For fitting, `total` may be a count: then list the row."""
-    raise NotImplementedError("only compiled code calls this")
-
-
-@overload(note, jit_options={"forceinline": True})  # type: ignore[untyped-decorator]
-def _note(total, table, row) -> Callable[..., Any]:  # type: ignore[no-untyped-def]
-    def list_row(total, table, row):  # type: ignore[no-untyped-def]
-        table[total] = row
-        return total + 1
-
-    if isinstance(total, SumsType):
-        return lambda total, table, row: add_row(total, table, row)
-    return list_row
 
 
 @inline

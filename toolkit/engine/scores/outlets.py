@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.engine.intrinsics import LANES, lanes_equal, tally_lanes, unsigned, widen
+from toolkit.engine.intrinsics import LANES, lanes_equal, note, tally_lanes, unsigned, widen
 from toolkit.engine.jit import Array, Record, inline
 from toolkit.engine.position.cardsets import ALL_CARDS, next_home, riders_of
 from toolkit.engine.position.layouts import RANK_COUNT, SUIT_COUNT
@@ -20,7 +20,6 @@ from toolkit.engine.scores.features import (
     RUNS,
     STUB_HEIGHTS,
     TOP_CARDS,
-    note,
     outline_of,
 )
 

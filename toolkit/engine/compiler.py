@@ -1,0 +1,142 @@
+"""Turning an entry into machine code that needs neither Numba nor any other entry.
+
+Numba translates each kernel, and LLVM then optimizes an entry with all that it calls, once. After
+this module is imported, functions that Numba compiles in its usual way can call kernels too.
+"""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import binding as llvm
+from numba import types
+from numba.core import codegen, compiler
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, overload, register_model
+
+from toolkit.engine.doorway import doorway
+from toolkit.engine.intrinsics import SUMS_VECTOR, Gives
+from toolkit.engine.jit import Role, declarations
+from toolkit.engine.processor import chosen_processor
+
+_NUMBERS = {int: types.int64, bool: types.boolean, float: types.float64}
+
+
+class _Unbuilt(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Numba would optimize and assemble each kernel by itself, and again within every caller."""
+
+    codegen = SimpleNamespace(set_env=lambda *_: None)
+
+    def _optimize_functions(self, module: Any) -> None:
+        pass
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _Translator(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        self.state.library = _Unbuilt(self.state.targetctx.codegen(), self.state.func_id.func_name)
+        return super().define_pipelines()
+
+
+_OPTIONS = {
+    "_nrt": False,  # kernels never allocate, and reference counts cost more than a move
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+    "pipeline_class": _Translator,
+}
+
+
+def machine_code(function: Callable[..., Any], kinds: tuple[Any, ...], name: str) -> bytes:
+    """An object file, in which `name` is the function's `doorway`."""
+    translated, arguments = numba.njit(**_OPTIONS)(function), tuple(map(_type_of, kinds[1:]))
+    translated.compile(arguments)
+    result = translated.overloads[arguments]
+    module = llvm.parse_assembly(result.library.get_llvm_str())
+    module.link_in(llvm.parse_assembly(str(doorway(result, name))))
+    for value in *module.functions, *module.global_variables:
+        if not value.is_declaration and value.name != name:
+            value.linkage = "internal"
+    machine = chosen_processor().target_machine()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization, tuning.slp_vectorization = True, False
+    builder = llvm.create_pass_builder(machine, tuning)
+    builder.getModulePassManager().run(module, builder)
+    _check_stands_alone(module, name)
+    return bytes(machine.emit_object(module))
+
+
+def _check_stands_alone(module: Any, name: str) -> None:
+    """Else it would crash a later process, which has not loaded Numba."""
+    for value in *module.functions, *module.global_variables:
+        is_unlinked = value.is_declaration and value.name.startswith("_Z")
+        if is_unlinked or value.name.startswith(("numba", "NRT_")):
+            raise TypeError(f"{name} needs {value.name}, which only Numba has")
+
+
+def _type_of(kind: tuple[Any, ...]) -> Any:
+    outer, *details = kind
+    if outer is np.ndarray:
+        return types.Array(numba.from_dtype(details[0]), details[1], "C")
+    if issubclass(outer, tuple):
+        return types.BaseTuple.from_types([_type_of(each) for each in details], outer)
+    return _NUMBERS[outer]
+
+
+class _SumsType(types.Type):  # type: ignore[misc]
+    pass
+
+
+register_model(_SumsType)(lambda manager, type_: models.PrimitiveModel(manager, type_, SUMS_VECTOR))
+_RESULTS = {
+    Gives.NOTHING: types.none,
+    Gives.INTEGER: types.int64,
+    Gives.INDEX: types.uint64,
+    Gives.SUMS: _SumsType("Sums"),
+}
+
+
+def _declare(role: Role, named: Callable[..., Any], meaning: Any) -> None:
+    if role is Role.INSTRUCTION:
+        _declare_instruction(named, meaning)
+        return
+    options = _OPTIONS | {"forceinline": role is Role.INLINE}
+    copied = "always" if role is Role.MACRO else "never"
+    overload(named, jit_options=options, strict=False, inline=copied)(lambda *_, **__: meaning)
+
+
+def _declare_instruction(emit: Callable[..., Any], gives: Gives) -> None:
+    def typed(_: Any, arguments: Any, __: Any) -> Any:
+        result = types.unliteral(arguments[0]) if gives is Gives.LIKE_FIRST else _RESULTS[gives]
+        return result(*arguments)
+
+    template = type(emit.__name__, (AbstractTemplate,), {"key": emit, "generic": typed})
+    infer_global(emit, types.Function(template))
+
+    @lower_builtin(emit, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pairs = zip(signature.args, arguments, strict=True)
+        value = emit(builder, *(_lower(context, builder, *pair) for pair in pairs))
+        return context.get_dummy_value() if gives is Gives.NOTHING else value
+
+
+def _lower(context: Any, builder: Any, type_: Any, value: Any) -> Any:
+    if isinstance(type_, types.Array):
+        return context.make_array(type_)(context, builder, value).data
+    if isinstance(type_, types.Integer):
+        return context.cast(builder, value, type_, types.int64)
+    return value
+
+
+declarations.send_to(_declare)
