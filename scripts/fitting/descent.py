@@ -7,6 +7,7 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 
+import toolkit.engine.compiler  # noqa: F401 - lets Numba call kernels
 from toolkit.engine.intrinsics import UNITS, widen
 from toolkit.engine.jit import Array, Boxed, Record, aligned_zeros
 from toolkit.engine.position.board import (

@@ -6,6 +6,7 @@ Regrets are backed up from the win. Where the beam stopped, the network's own sc
 import numpy as np
 from numba import njit
 
+import toolkit.engine.compiler  # noqa: F401 - lets Numba call kernels
 from toolkit.engine.bounds.digs import survey
 from toolkit.engine.jit import Array, Boxed, Record, kernel, record_type
 from toolkit.engine.position.board import key_of

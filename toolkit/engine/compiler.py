@@ -112,8 +112,11 @@ def _declare(role: Role, named: Callable[..., Any], meaning: Any) -> None:
         _declare_instruction(named, meaning)
         return
     options = _OPTIONS | {"forceinline": role is Role.INLINE}
-    copied = "always" if role is Role.MACRO else "never"
-    overload(named, jit_options=options, strict=False, inline=copied)(lambda *_, **__: meaning)
+    overload(named, jit_options=options, strict=False)(lambda *_, **__: meaning)
+    if role is Role.MACRO:
+        # As `njit(inline="always")` marks a function. An overload that is copied in would not do:
+        # Numba then takes stores to the arrays within records for dead code.
+        vars(named).update(targetoptions={"inline": "always"}, py_func=meaning)
 
 
 def _declare_instruction(emit: Callable[..., Any], gives: Gives) -> None:
