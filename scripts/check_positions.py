@@ -13,8 +13,10 @@ import random
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from itertools import accumulate, product
 from pathlib import Path
 
@@ -29,21 +31,22 @@ from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.moves import CELL_NAMES, HOME, IllegalMoveError, Move
 from toolkit.game.numbering import layout
 from toolkit.game.position import Position
-from toolkit.game.rules import GameState
-from toolkit.game.solutions import player_steps, write_player_moves
-from toolkit.hints import hint
-from toolkit.results import Effort, Limits, Status
+from toolkit.game.rules import GameState, Step
+from toolkit.game.solutions import player_steps, write_moves, write_player_moves
+from toolkit.hints import Hint, hint
+from toolkit.hints.purposes import Aim
+from toolkit.pars import par
+from toolkit.results import Effort, Status
 from toolkit.solving import solve
 
 # fc-solve's default moves are quick, but miss some wins.
 FC_SOLVE_SEARCHES = ["-mi 50000", "-to 01ABCDE -sp r:tf -mi 100000"]
 FC_SOLVE_FORMS = ["-m -snx", "-m -sn", "-m", "-p -t -sam", "-p -t -sam -sn", "-sam -snx"]
 CHECKS = ("files", "standard", "fc-solve", "hints")
-MOST_HINTS = 400
+MOST_STEPS = 500
 STANDARD_DEALS = 300
-# Of each game but the default two, a tenth as many deals are checked.
-FAMILY_SHARE = 10
-FAMILY_LIMITS = Limits(max_states=300_000)
+# Of each game but the default two, a fifth as many deals are checked.
+FAMILY_SHARE = 5
 
 
 def index_rows(folder: Path) -> list[dict[str, str]]:
@@ -105,28 +108,69 @@ def standard_faults(game: Game) -> Iterator[str]:
     print(f"{game.label}: {played} standard solutions played with the longest runs.")
 
 
-def hint_faults(game: Game, deals: list[int], field: str) -> Iterator[str]:
-    """Play the `field` (`moves` or `move`) of each hint, until the game is won."""
-    if not deals:
-        return
-    seconds: list[float] = []
+class Follower:
+    """Plays deals by hints, with nothing but the board to go by, and keeps the figures."""
+
+    def __init__(self) -> None:
+        self.seconds: list[float] = []
+        self.longest_stage = self.concrete = self.undecided = self.games = self.pars = 0
+        self.moves: Counter[str] = Counter()
+
+    def faults(self, game: Game, deal: int) -> Iterator[str]:
+        """Play each hint's `moves`, and in a second game only its `move`."""
+        advise = cache(partial(self._timed_hint, game=game))
+        found = par(deal, game)
+        self.games += 1
+        self.pars += found.par if found else 0
+        for field in "moves", "move":
+            start = layout(deal, None, game)
+            table = GameState(start, game)
+            steps: list[Step] = []
+            while table.cards_left and len(steps) < MOST_STEPS:
+                steps += map(table.play, parse_moves(getattr(advise(table.position), field)))
+                steps += table.auto_home()
+            self.moves[field] += sum(not step.automatic for step in steps)
+            try:
+                verify_solution(start, game, write_moves(steps), auto_home=False)
+            except DealsError as error:
+                yield f"{game.label} {deal}, by each hint's {field}: {error}"
+
+    def add(self, other: "Follower") -> None:
+        longest = max(self.longest_stage, other.longest_stage)
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+        self.longest_stage = longest
+
+    def summary(self) -> str:
+        if not self.games:
+            return "no deal is winnable."
+        seconds = sorted(self.seconds)
+        hints = len(seconds)
+        return (
+            f"{self.games} deals; over par by {self.moves['moves'] / self.pars - 1:.1%} playing "
+            f"all, {self.moves['move'] / self.pars - 1:.1%} playing one; {hints:,} hints, "
+            f"{self.concrete / hints:.1%} concrete, {self.undecided / hints:.1%} with a move "
+            f"undecided; longest stage {self.longest_stage}; mean {sum(seconds) / hints:.3f} s, "
+            f"99% within {seconds[math.ceil(0.99 * hints) - 1]:.2f} s, longest {seconds[-1]:.2f} s."
+        )
+
+    def _timed_hint(self, position: Position, game: Game) -> Hint:
+        started = time.process_time()
+        advice = hint(position, game)
+        self.seconds.append(time.process_time() - started)
+        self.longest_stage = max(self.longest_stage, *(len(each.turns) for each in advice.stages))
+        self.concrete += all(stage.aim is not Aim.OTHER for stage in advice.stages)
+        self.undecided += bool(advice.undecided)
+        return advice
+
+
+def hint_faults(game: Game, deals: range, total: Follower) -> Iterator[str]:
+    follower = Follower()
     for deal in deals:
-        after = ""
-        for _ in range(MOST_HINTS):
-            started = time.process_time()
-            advice = hint(deal, game, after=after)
-            seconds.append(time.process_time() - started)
-            if not advice.moves:
-                break
-            after += " " + getattr(advice, field)
-        try:
-            verify_solution(deal, game, after)
-        except DealsError as error:
-            yield f"{game.label} {deal}, by each hint's {field}: {error}"
-    print(
-        f"{game.label}, by each hint's {field}: {len(deals)} deals, {len(seconds):,} hints; "
-        f"mean {sum(seconds) / len(seconds):.3f} s, longest {max(seconds):.2f} s."
-    )
+        if solve(deal, game, effort=Effort.QUICK).status is Status.SOLVED:
+            yield from follower.faults(game, deal)
+    print(f"{game.label}, by hints: {follower.summary()}", flush=True)
+    total.add(follower)
 
 
 def verify_faults(game: Game, deals: range) -> Iterator[str]:
@@ -210,6 +254,7 @@ def all_faults(folder: Path, last_deal: int, checks: Collection[str]) -> Iterato
     if "files" in checks:
         yield from board_faults(folder / "boards")
         yield from solution_faults(folder / "solutions")
+    followed = Follower()
     for game in Game:
         is_default = game in DEFAULT_GAMES
         deals = range(1, (last_deal if is_default else math.ceil(last_deal / FAMILY_SHARE)) + 1)
@@ -220,13 +265,9 @@ def all_faults(folder: Path, last_deal: int, checks: Collection[str]) -> Iterato
         if "hints" in checks:
             if is_default:
                 yield from status_faults(folder, game, deals)
-            limits = Limits() if is_default else FAMILY_LIMITS
-            verdicts = {
-                deal: solve(deal, game, effort=Effort.QUICK, limits=limits) for deal in deals
-            }
-            winnable = [deal for deal in deals if verdicts[deal].status is Status.SOLVED]
-            yield from hint_faults(game, winnable, "moves")
-            yield from hint_faults(game, winnable, "move")
+            yield from hint_faults(game, deals, followed)
+    if "hints" in checks:
+        print(f"All games, by hints: {followed.summary()}")
 
 
 @click.command(help=__doc__)

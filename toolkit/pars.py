@@ -1,15 +1,17 @@
 """Par: the fewest moves as a player counts them. Its searches are compiled when first used."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from toolkit import solving
 from toolkit.arguments import read_choice, read_game, read_instance, read_start
 from toolkit.errors import DealsError
-from toolkit.game.cards import Card, Deck
+from toolkit.game.card_moves import CardMove
+from toolkit.game.cards import Deck
 from toolkit.game.games import Game
-from toolkit.game.moves import HOME, IllegalMoveError, Move
+from toolkit.game.moves import IllegalMoveError
 from toolkit.game.numbering import shuffled_deck
 from toolkit.game.position import Position, deal_out
 from toolkit.game.rules import GameState, Step
@@ -26,8 +28,10 @@ from toolkit.results import (
 )
 
 if TYPE_CHECKING:
-    from toolkit.engine.par_solver import Target
     from toolkit.engine.solver import Solver
+
+_ANY_LENGTH = 1000  # more turns than a beam can look ahead
+_FAILED_REPLAY = "a par solution failed its replay: this is a fault in the solver"
 
 
 def par(
@@ -42,16 +46,22 @@ def par(
     game, effort = read_game(game), read_choice(effort, Effort, "effort")
     limits = read_instance(limits, Limits, "limits")
     deal, position = read_start(start, game, cells)
-    load_par_searches()
-    found = solving.with_solver(
-        game, limits, lambda solver: find_par(solver, deal, position, game, effort)
-    )
+    found = par_or_verdict(deal, position, game, effort, limits)
     if found is Status.UNKNOWN:
         raise DealsError(
             "there is no par, as the search for a win reached its limit: "
             "raise --max-states or --max-memory"
         )
     return found if isinstance(found, Par) else None
+
+
+def par_or_verdict(
+    deal: int | None, position: Position, game: Game, effort: Effort, limits: Limits
+) -> Par | Status:
+    load_par_searches(effort)
+    return solving.with_solver(
+        game, limits, lambda solver: find_par(solver, deal, position, game, effort)
+    )
 
 
 def par_deals(
@@ -89,45 +99,68 @@ def find_par(
     if known.solution is None or known.player_moves is None:
         return known.status
     turns, least = improve_par(solver.space, game.rules, known.player_moves, effort)
-    try:
-        if turns is None:
-            text = write_player_moves(player_steps(position, game, known.solution))
-        else:
-            text = write_player_moves(_steps(position, game, turns))
-        is_won = replay_par(position, game, text)[0].is_won
-    except IllegalMoveError:
-        is_won = False
-    if not is_won:
-        raise DealsError("a par solution failed its replay: this is a fault in the solver")
+    if turns is None:
+        steps = _replayed(position, game, player_steps(position, game, known.solution))
+    else:
+        steps = _replayed(position, game, _steps(position, game, turns))
+    text = write_player_moves(steps)
     moves = len(text.split())
     return Par(game, cells, deal, text, moves, moves == least, effort)
 
 
+def find_short_route(
+    position: Position,
+    game: Game,
+    limits: Limits,
+    effort: Effort = Effort.SHORT,
+    *,
+    to_beat: int = _ANY_LENGTH,
+    wide_enough: float = math.inf,
+) -> tuple[list[Step] | None, int]:
+    """The par search with no verdict before it: the steps of a win in fewer than `to_beat` turns,
+    if it finds one, and the states that it took."""
+    from toolkit.engine.par_solver import improve_par
+    from toolkit.engine.position.layouts import pack_position
+
+    def search(solver: "Solver") -> tuple[list[CardMove] | None, int]:
+        solver.space.start(pack_position(position, game.rules), len(position.cells))
+        turns, _ = improve_par(solver.space, game.rules, to_beat, effort, wide_enough)
+        return turns, solver.space.states
+
+    load_par_searches(effort)
+    turns, states = solving.with_solver(game, limits, search)
+    if turns is None:
+        return None, states
+    return _replayed(position, game, _steps(position, game, turns)), states
+
+
 @cache
-def load_par_searches() -> None:
+def load_par_searches(effort: Effort = Effort.OPTIMAL) -> None:
+    """Load the searches that an effort needs, and compile them first if this machine never has."""
     from toolkit.engine.cache import load
 
     def use_every_search() -> None:
         game = Game.BAKERS  # any game compiles them for all
         solver = solving.new_solver(game, Limits(max_memory=MIN_MEMORY))
-        find_par(solver, None, deal_out(shuffled_deck(2), game.rules), game, Effort.OPTIMAL)
+        find_par(solver, None, deal_out(shuffled_deck(2), game.rules), game, effort)
 
     solving.load_engine()
     load("search for par", use_every_search)
 
 
-def _steps(position: Position, game: Game, turns: list[tuple[Card, "Target"]]) -> list[Step]:
-    """The search knows cards, but not the names of their places."""
+def _steps(position: Position, game: Game, turns: list[CardMove]) -> Iterator[Step]:
     state = GameState(position, game)
-    steps = state.auto_home()
-    for card, target in turns:
-        places = {top: place for place, top in state.exposed()}
-        column = next((column for column in state.columns if card in column), [card])
-        empty = next(filter(state.is_empty_column, state.column_names), None)
-        open_places = {"home": HOME, "cell": state.first_empty_cell(), "column": empty}
-        place = open_places[target] if isinstance(target, str) else places.get(target)
-        if place is None or column[-1] not in places:
-            raise IllegalMoveError("there is no such place")
-        size = len(column) - column.index(card)
-        steps += [state.play(Move(places[column[-1]], place, size)), *state.auto_home()]
+    for turn in turns:
+        state.auto_home()
+        yield state.play(turn.in_places(state))
+
+
+def _replayed(position: Position, game: Game, win: Iterator[Step]) -> list[Step]:
+    """The steps of a win, once the rule book has replayed its text."""
+    try:
+        end, steps = replay_par(position, game, write_player_moves(win))
+    except IllegalMoveError:
+        raise DealsError(_FAILED_REPLAY) from None
+    if not end.is_won:
+        raise DealsError(_FAILED_REPLAY)
     return steps

@@ -1,5 +1,8 @@
-"""A game in progress, with auto-home and undo."""
+"""A game in progress, with auto-home, undo and redo."""
 
+from functools import cached_property
+
+from toolkit import pars, solving
 from toolkit.errors import DealsError
 from toolkit.formats.readings import follow
 from toolkit.game.games import Game
@@ -8,6 +11,10 @@ from toolkit.game.position import Position
 from toolkit.game.rules import GameState
 from toolkit.game.solutions import write_moves
 from toolkit.game.turns import Turn, take_turn
+from toolkit.results import Effort, Limits, Par, Status
+
+# What a player may be kept waiting for, who has not asked for a search.
+_UNASKED = Limits(max_states=2_000_000)
 
 
 class Play:
@@ -23,6 +30,11 @@ class Play:
     @property
     def position(self) -> Position:
         return self.turns[-1].position
+
+    @property
+    def moves_made(self) -> int:
+        """As par counts them. Moves that were taken back do not count."""
+        return len(self.turns) - 1
 
     @property
     def state(self) -> GameState:
@@ -44,13 +56,22 @@ class Play:
         """Take back the last move, and what auto-home did after it."""
         if len(self.turns) == 1:
             raise DealsError("there is no move to undo")
-        self.turns.pop()
+        self._undone.append(self.turns.pop())
         self._unwritten = []
+
+    def redo(self) -> Turn:
+        """Make again the last move that was taken back. Any other move ends that chance."""
+        if not self._undone:
+            raise DealsError("there is no move to redo")
+        self.turns.append(self._undone.pop())
+        self._unwritten = []
+        return self.turns[-1]
 
     def restart(self, after: str = "") -> None:
         self.turns = follow(self.start, self.game, after)
         self._unwritten = [step.move.source for step in self.turns[-1].steps if step.automatic]
         self._writes_home = False
+        self._undone: list[Turn] = []
 
     def moves(self) -> str:
         """The moves so far, written so that `after` leads to the same position."""
@@ -70,4 +91,27 @@ class Play:
             self._unwritten = []
         self._unwritten += [step.move.source for step in turn.steps[1:]]
         self.turns.append(turn)
+        self._undone = []
         return turn
+
+
+class Watch:
+    """What quick searches know of a game in progress."""
+
+    def __init__(self, play: Play) -> None:
+        self._play = play
+        self._statuses: dict[Position, Status] = {}
+
+    @cached_property
+    def par(self) -> int | Status:
+        """The par of the start, or the verdict that explains why there is none."""
+        found = pars.par_or_verdict(None, self._play.start, self._play.game, Effort.SHORT, _UNASKED)
+        return found.par if isinstance(found, Par) else found
+
+    def status(self, turn: int = -1) -> Status:
+        """Of the position after a turn, which is indexed as in a list."""
+        position, game = self._play.turns[turn].position, self._play.game
+        if position not in self._statuses:
+            verdict = solving.solve(position, game, effort=Effort.QUICK, limits=_UNASKED)
+            self._statuses[position] = verdict.status
+        return self._statuses[position]

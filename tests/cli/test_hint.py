@@ -1,16 +1,20 @@
 import json
+import re
 
 from tests.batch.command import assert_refused, deals
 from tests.cli.piping import deals_reading, errors_into_closed_pipe
 from toolkit.cli.one_deal import hint_command
+from toolkit.solving import solve
 
 
 def test_text_gives_the_verdict_the_reason_and_the_moves():
     board = "Foundations: H-K C-K D-K S-J\n: QS KS\n"
     assert deals_reading(board, "hint", "--board", "-", "--cells", 0).stdout.splitlines() == [
-        "The game can be won. Dig QS out from under KS in column 1, to go home. "
-        "Then KS goes home too. That wins the game.",
+        "The game can be won. It takes at most 1 move from here.",
+        "",
+        "Stage 1: Free the queen of spades from under KS in column 1, and win.",
         "  1. 12    KS from column 1 into empty column 2; QS and KS go home",
+        "",
         "Moves: 12 1h 2h",
     ]
 
@@ -20,7 +24,35 @@ def test_json_of_a_winnable_game():
     assert record["status"] == "solved"
     assert record["moves"].split()[0] == record["move"]
     assert record["moves"].endswith("h")
-    assert "home" in record["reason"]
+    assert " ".join(stage["moves"] for stage in record["stages"]) == record["moves"]
+    assert record["reason"].startswith(record["stages"][0]["purpose"])
+    assert "options" not in record
+
+
+def test_traps_and_all_the_moves():
+    words = "hint", 4, "--game", "bakers", "--after", "1a 2b"
+    assert "Trap: 3c loses the game (4S from column 3 to cell c)." in deals(*words).stdout
+    listing = deals(*words, "--all").stdout
+    assert re.search(r"\n  3c  loses +4S from column 3 to cell c\n", listing)
+    assert re.search(r"\n  \w\w  wins, \d+ moves left .* \(the hint\)\n", listing)
+    record = json.loads(deals(*words, "--all", "--format", "json").stdout)
+    assert {"move": "3c", "status": "unsolvable", "moves_left": None} in record["options"]
+    assert "3c" in record["traps"]
+
+
+def test_it_says_when_a_limit_leaves_a_move_undecided():
+    words = "hint", 1, "--max-states", solve(1, effort="quick").states + 1
+    assert re.search(r"A limit left .*6a.* undecided", deals(*words).stdout)
+    assert re.search(r"A limit left \d+ moves undecided", deals(*words, "--all").stdout)
+
+
+def test_a_lost_game_shows_where_it_could_last_be_won():
+    game, after = ("--game", "bakers"), "1a 2b 3c 5d"
+    drawn = deals("show", 4, *game, "--after", "1a 2b").stdout.partition("\n")[2]
+    assert drawn in deals("hint", 4, *game, "--after", after).stdout
+    record = json.loads(deals("hint", 4, *game, "--after", after, "--format", "json").stdout)
+    words = "hint", "--board", "-", *game, "--after", record["winning_move"]
+    assert deals_reading(record["last_winnable"], *words).stdout.startswith("The game can be won")
 
 
 def test_json_of_a_lost_game():

@@ -1,9 +1,10 @@
+import os
 import re
 import shlex
 
 import pytest
 
-from tests.batch.command import assert_refused, deals
+from tests.batch.command import assert_refused, deals, start
 from tests.cli.piping import deals_reading, errors_into_closed_pipe
 from tests.game.positions import FC_SOLVE_DEAL_4
 from toolkit.daily import daily_deal, today
@@ -11,6 +12,7 @@ from toolkit.formats.readings import verify_solution
 from toolkit.game.games import DEFAULT_GAMES, Game
 from toolkit.game.numbering import layout
 from toolkit.grading import grade
+from toolkit.pars import par
 from toolkit.solving import solve
 
 
@@ -51,6 +53,53 @@ def test_undo_and_restart():
     assert "no move to undo" in play(["undo"], 1)
 
 
+def test_redo_until_another_move_is_made():
+    assert last_board(play(["6a 6b", "u", "u", "redo", "y"], 1)) == last_board(play(["6a 6b"], 1))
+    assert "no move to redo" in play(["6a", "undo", "1a", "redo"], 1)
+
+
+def test_the_moves_are_counted_beside_the_par():
+    counters = re.findall(r"(\d+) moves? made\. Par is (\d+)", play(["6a", "6b", "undo"], 1))
+    assert counters == [(moves, str(par(1).par)) for moves in "0121"]
+    assert "There is no par" in play([], 1, "--cells", 0)
+
+
+def test_a_warning_comes_once_and_only_if_it_is_asked_for():
+    lines, game = ["1a 2b 3c", "5d"], (4, "--game", "bakers")
+    assert "Warning" not in play(lines, *game)
+    for output in play(lines, *game, "--warn"), play(["warn", *lines], *game):
+        assert re.findall(r"Warning: (\w+) lost the game", output) == ["3c"]
+    assert "lost already" in play([], *game, "--after", "1a 2b 3c", "--warn")
+
+
+def test_a_board_of_your_own_resumes_by_its_id(tmp_path):
+    store, boards = tmp_path / "store", tmp_path / "boards.csv"
+    deals("generate", 1, 1, "--out", boards)
+    boards.write_text(boards.read_text().replace("deal,", "id,").replace("\n1,", "\nfirst one,"))
+    deals("add", boards, "--store", store)
+    output = play(["6a"], "--id", "first one", "--store", store)
+    assert last_board(output) == last_board(play(["6a"], 1))
+    command = shlex.split(output.splitlines()[-1].removeprefix("To resume: deals play"))
+    assert last_board(play([], *command)) == last_board(output)
+
+
+def test_a_terminal_has_line_editing_and_history():
+    keyboard, terminal = os.openpty()
+    process = start("play", 1, stdin=terminal, stdout=terminal)
+    os.close(terminal)
+    up, left, rub_out = b"\x1b[A", b"\x1b[D", b"\x7f"
+    shown = b""
+    for prompts, keys in enumerate([b"a" + left + b"6", up + rub_out + b"b", b"q"], 1):
+        while shown.count(b"> ") < prompts:
+            shown += os.read(keyboard, 4096)
+        os.write(keyboard, keys + b"\n")
+    while b"To resume" not in shown:
+        shown += os.read(keyboard, 4096)
+    process.communicate()
+    os.close(keyboard)
+    assert b"Moves: 6a 6b" in shown
+
+
 def test_slips_are_explained_and_the_game_goes_on():
     output = play(["12", "dance", "help", "6a", "quit", "6b"], 1)
     assert "Illegal move: 6S cannot go onto 9C" in output
@@ -59,7 +108,8 @@ def test_slips_are_explained_and_the_game_goes_on():
 
 
 def test_a_hint():
-    assert re.search(r"The game can be won\..*\n  1\. \w\w ", play(["hint"], 1))
+    assert re.search(r"The game can be won\..*\n\nStage 1: .*\n  1\. \w\w ", play(["hint"], 1))
+    assert "Every legal move:" in play(["all"], 1)
 
 
 def test_it_says_when_no_move_is_left():
@@ -111,9 +161,9 @@ def test_one_card_enters_an_empty_column_and_the_run_is_offered():
     assert "Moves: 26 76 72 72 5a 27v1\n" in output
 
 
-@pytest.mark.parametrize("start", [["pysolfc:100000"], [1, "--game", "seahaven", "--cells", 3]])
-def test_other_games_and_numberings_resume(start):
-    output = play(["8"], *start)
+@pytest.mark.parametrize("words", [["pysolfc:100000"], [1, "--game", "seahaven", "--cells", 3]])
+def test_other_games_and_numberings_resume(words):
+    output = play(["8"], *words)
     command = shlex.split(output.splitlines()[-1].removeprefix("To resume: deals play"))
     assert "--after" in command
     assert last_board(play([], *command)) == last_board(output)

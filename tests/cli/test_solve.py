@@ -1,9 +1,10 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
 
-from tests.batch.command import deals
+from tests.batch.command import assert_refused, deals
 from tests.cli.piping import deals_reading, errors_into_closed_pipe
 from tests.game.positions import FC_SOLVE_DEAL_4
 from toolkit.formats.boards import parse_board, write_board
@@ -14,6 +15,7 @@ from toolkit.game.numbering import layout
 from toolkit.game.rules import GameState
 from toolkit.game.solutions import replay
 from toolkit.game.turns import take_turn
+from toolkit.pars import par
 from toolkit.results import Effort
 
 FAMILY = [Game.EIGHT_OFF, Game.SEAHAVEN, Game.FORECELL, Game.BAKERS_10COL]
@@ -68,6 +70,50 @@ def test_verify_reads_what_it_writes(output_format, game):
         "solve", 3, "--game", game, "--effort", "quick", "--format", output_format
     ).stdout
     assert verify_solution(3, game, output)
+
+
+def numbered_moves(text):
+    return re.findall(r"^ *\d+\. (\S+)", text, re.MULTILINE)
+
+
+def test_text_is_pars_route_in_stages():
+    text = deals("solve", 4).stdout
+    assert numbered_moves(text) == par(4).par_solution.split()
+    assert f"a player wins in {par(4).par} moves" in text
+    opening, *stages = text.split("\n\n")[1:]
+    assert opening == "At the start, AD and 2D go home."
+    for number, stage in enumerate(stages, 1):
+        assert stage.startswith(f"Stage {number}: ")
+        assert 1 <= len(numbered_moves(stage)) <= 6
+
+
+def test_optimal_text_shows_the_solution_that_was_proved():
+    words = "solve", 4, "--game", "bakers", "--effort", "optimal"
+    standard = deals(*words, "--format", "standard").stdout
+    assert numbered_moves(deals(*words).stdout) == standard.split()
+
+
+def test_after_some_moves():
+    position = follow(layout(1), Game.FREECELL, "6a 6b")[-1].position
+    words = "solve", 1, "--after", "6a 6b"
+    text = deals(*words).stdout
+    assert text.startswith("FreeCell deal 1 after 2 moves is solved")
+    assert verify_solution(position, Game.FREECELL, text)
+    row = json.loads(deals(*words, "--format", "json").stdout)
+    assert row["deal"] is None
+    assert replay(position, Game.FREECELL, row["solution"]).is_won
+    assert parse_board(deals("show", 1, "--after", "6a 6b").stdout) == position
+    for command in "solve", "show":
+        assert_refused(deals(command, 1, "--after", "6a 6a"), 2, "--after: step 2 (6a) is illegal")
+
+
+def test_the_page_goes_to_standard_output_or_a_file(tmp_path):
+    page = deals("solve", 1, "--format", "html").stdout
+    assert f"It can be won in {par(1).par} moves." in page
+    assert deals("solve", 1, "--out", tmp_path / "1.html").stdout == ""
+    assert (tmp_path / "1.html").read_text() == page
+    assert "It is unsolvable" in deals("solve", 1, "--cells", 0, "--format", "html").stdout
+    assert_refused(deals("solve", 1, "--out", tmp_path), 2, "folder")
 
 
 def test_fc_solves_text():

@@ -1,21 +1,19 @@
-import re
 from dataclasses import replace
 from itertools import islice
 
 import pytest
 
-from tests.game.positions import endgame, sketch
-from toolkit import solving
+from tests.game.positions import endgame
+from tests.hints.claims import assert_true_stages
+from toolkit import pars, solving
 from toolkit.errors import InputError
 from toolkit.formats.move_text import parse_moves
 from toolkit.formats.readings import follow, verify_solution
-from toolkit.game.cards import card_name, card_names
 from toolkit.game.games import Game
 from toolkit.game.numbering import layout
-from toolkit.game.rules import GameState
+from toolkit.game.solutions import player_steps
 from toolkit.game.turns import take_turn
-from toolkit.hints import hint, routes
-from toolkit.hints.reasons import explain_route
+from toolkit.hints import budget, hint, options, routes
 from toolkit.hints.shuffles import card_moves, room, tidied, written
 from toolkit.results import Effort, Limits, Status
 
@@ -46,58 +44,56 @@ def test_following_hints_wins(game, deal, effort, field):
 
 
 def follow_from_boards(position, game):
-    """Play each hint's first move, with nothing but the board to go by."""
+    """Play each hint's first move, with nothing but the board to go by, and count the moves."""
+    moves = 0
     for _ in range(MOST_HINTS):
         if position.is_won:
-            return
+            return moves
         advice = hint(position, game)
         assert_true_to_the_position(advice, position, game)
         position = take_turn(position, game, parse_moves(advice.move)[0]).position
+        moves += not advice.steps[0].automatic
     pytest.fail("the hints go round in circles")
 
 
 def assert_true_to_the_position(advice, start, game):
-    table = GameState(start, game)
-    steps = []
-    for move in parse_moves(advice.moves):
-        assert move.size or not table.sizes(move)
-        steps.append(table.play(move))
-    end, reason = table.position, advice.reason
-
-    def claimed(pattern):
-        return re.findall(r"\b\d+\b|\b[2-9ATJQK][CDHS]\b", " ".join(re.findall(pattern, reason)))
-
-    assert ("wins the game" in reason) == end.is_won
-    if not end.is_won:
-        columns = zip(table.column_names, start.columns, end.columns, strict=True)
-        emptied = [name for name, before, now in columns if before and not now]
-        assert claimed(r"empties columns? ((?:\d+|, | and )+)") == emptied
-        freed = end.cells.count(None) - start.cells.count(None)
-        assert claimed(r"frees (\d+)") == [str(freed)] * (freed > 0)
-    home = [card_name(step.cards[0]) for step in steps if step.move.target == "h"]
-    assert claimed(r"(?:Dig|Let|[Ss]end) (\w\w) (?:out|hold|home)") == home[:1]
-    if len(home) < 8:
-        assert claimed(r"Then (.*) home too") == home[1:]
-    if dig := re.match(r"Dig (\w\w) out from under (.*) in column (\d+)", reason):
-        above = card_names(start.columns[int(dig[3]) - 1]).partition(dig[1])[2].split()
-        assert claimed(r"under (.*) in column") in (above[::-1], [str(len(above))])
+    assert_true_stages(start, game, advice.stages)
+    assert [
+        str(step.move) for stage in advice.stages for step in stage.steps
+    ] == advice.moves.split()
+    assert (
+        advice.reason.lower()
+        == ". then ".join(each.purpose for each in advice.stages).lower() + "."
+    )
+    goes_home = [move.endswith("h") for move in advice.moves.split()]
+    assert goes_home[-1] and goes_home == sorted(goes_home)
 
 
 @pytest.mark.parametrize(
-    ("game", "deal"),
-    [(Game.EIGHT_OFF, 1), (Game.SEAHAVEN, 1), (Game.FORECELL, 3), (Game.FREECELL_10COL, 1)],
+    ("game", "deal", "cells"),
+    [
+        (Game.EIGHT_OFF, 1, 8),
+        (Game.SEAHAVEN, 1, 4),
+        (Game.FORECELL, 3, 4),
+        (Game.FREECELL_10COL, 1, 4),
+        (FREECELL, 25904, 0),
+    ],
 )
-def test_hints_from_boards_alone_win_and_say_what_is_so(game, deal):
-    follow_from_boards(layout(deal, None, game), game)
+def test_hints_from_boards_alone_win_near_par_and_say_what_is_so(game, deal, cells):
+    start = layout(deal, cells, game)
+    assert follow_from_boards(start, game) <= 1.15 * pars.par(start, game).par
 
 
+@pytest.mark.parametrize("has_par_search", [False, True])
 @pytest.mark.parametrize("largest_small_room", [0, 3000])
-def test_hints_win_with_a_solver_that_goes_round_in_circles(monkeypatch, largest_small_room):
+def test_hints_win_with_a_solver_that_goes_round_in_circles(
+    monkeypatch, largest_small_room, has_par_search
+):
     """Wherever it can, this solver starts with a shuffle, and takes it back."""
     solve, dithers = solving.solve, []
 
-    def dithering(position, game, **options):
-        result = solve(position, game, **options)
+    def dithering(position, game, **settings):
+        result = solve(position, game, **settings)
         for spot in islice(room(position, game), 1, 2):
             there = written(position, game, spot.way)
             turn = take_turn(position, game, parse_moves(there + "v1")[0])
@@ -109,16 +105,21 @@ def test_hints_win_with_a_solver_that_goes_round_in_circles(monkeypatch, largest
                 return replace(result, solution=written(position, game, moves))
         return result
 
+    def dithering_route(position, game, limits, **_):
+        solution = dithering(position, game, limits=limits).solution
+        return list(player_steps(position, game, solution)) if has_par_search else None, 1
+
     monkeypatch.setattr(solving, "solve", dithering)
+    monkeypatch.setattr(pars, "find_short_route", dithering_route)
     monkeypatch.setattr(routes, "LARGEST_SMALL_ROOM", largest_small_room)
     follow_from_boards(endgame("TS QS JH", "TH QH JS", "KH", "KS", cells="-"), FREECELL)
     assert dithers
 
 
-def test_a_hard_deal_costs_no_more_than_three_verdicts():
-    verdict = solving.solve(71, cells=2, effort=Effort.QUICK)
-    assert verdict.states > routes.TRACK_SEARCH
-    assert verdict.states <= hint(71, cells=2).states <= 3 * verdict.states
+def test_a_hard_deal_costs_its_verdict_and_the_allowances():
+    verdict = solving.solve(949, cells=3, effort=Effort.QUICK)
+    allowances = routes.TRACK_ALLOWANCE + budget.PAR_SEARCH + options.TRAP_ALLOWANCE
+    assert verdict.states <= hint(949, cells=3).states <= verdict.states + allowances
 
 
 def test_the_limit_bounds_the_whole_hint_and_a_lower_one_never_adds_work():
@@ -148,6 +149,7 @@ def test_a_limit_can_hide_the_losing_move():
         ("after", ["6a"]),
         ("effort", "hard"),
         ("limits", 100),
+        ("all_moves", "maybe"),
     ],
 )
 def test_a_wrong_argument_is_named(name, value):
@@ -162,14 +164,24 @@ def test_arguments_that_have_one_meaning():
 def test_auto_homes_cards_go_first():
     advice = hint(4)
     assert advice.moves.startswith("4h 4h")
-    assert "no other card needs it" in advice.reason
+    assert "no other card needs them" in advice.reason
 
 
 def test_the_move_that_lost_the_game_is_named():
     assert hint(4, BAKERS, after="4h 4h 1a 2b").status is Status.SOLVED
     advice = hint(4, BAKERS, after="4h 4h 1a 2b 3c 5d")
     assert (advice.status, advice.losing_step, advice.losing_move) == (Status.UNSOLVABLE, 5, "3c")
-    assert advice.reason.endswith("Move 5 (3c) lost the game: 4S from column 3 to cell c.")
+    assert "Move 5 (3c) lost the game: 4S from column 3 to cell c." in advice.reason
+
+
+@pytest.mark.parametrize("limit", [Limits().max_states, 5000])
+def test_a_lost_game_gives_the_last_winnable_position_and_a_move_that_wins(limit):
+    advice = hint(4, BAKERS, after="1a 2b 3c 5d", limits=Limits(max_states=limit))
+    assert advice.last_winnable == follow(layout(4), BAKERS, "1a 2b")[-1].position
+    assert f"In its place, {advice.winning_move} would have kept the win" in advice.reason
+    rescued = follow(layout(4), BAKERS, f"1a 2b {advice.winning_move}")[-1].position
+    assert solving.solve(rescued, BAKERS).status is Status.SOLVED
+    assert advice.states <= limit
 
 
 def test_a_game_that_was_lost_from_the_start_blames_no_move():
@@ -186,34 +198,3 @@ def test_no_move_is_told_from_no_win():
 def test_a_limit_gives_no_verdict():
     advice = hint(11982, limits=Limits(max_states=100))
     assert (advice.status, advice.moves) == (Status.UNKNOWN, "")
-
-
-@pytest.mark.parametrize(
-    ("position", "moves", "reason"),
-    [
-        (
-            sketch("AS 9H 8C", "TS"),
-            "12 1h",
-            "Dig AS out from under 8C and 9H in column 1, to go home. This empties column 1.",
-        ),
-        (
-            sketch("AS 9H 8C", "TS", "7H"),
-            "3a 14v2 42 a3 1h",
-            "Dig AS out from under 8C and 9H in column 1, to go home. This empties column 1.",
-        ),
-        (
-            sketch("KS", cells="5H - - -", home=(0, 0, 4, 0)),
-            "ah",
-            "Send 5H home from cell a: the game can be won without it. This frees 1 cell.",
-        ),
-        (
-            sketch("KS 5H", "KC 9D", home=(0, 0, 4, 0)),
-            "2a 1h",
-            "Move 9D first, and then send 5H home from column 1.",
-        ),
-    ],
-)
-def test_reasons_are_drawn_from_the_moves(position, moves, reason):
-    table = GameState(position, FREECELL)
-    steps = list(map(table.play, parse_moves(moves)))
-    assert explain_route(position, FREECELL, steps) == reason

@@ -1,7 +1,7 @@
 """The efforts for par: which searches run on a winnable layout, and in what order."""
 
 import math
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,10 @@ from toolkit.engine.scores.network import new_network, stored_weights
 from toolkit.engine.searches.fewest_turns import find_few_turns, find_fewest_turns
 from toolkit.engine.searches.tree import GAVE_UP, ROOT, Tree
 from toolkit.engine.workspace import Workspace
-from toolkit.game.cards import Card
+from toolkit.game.card_moves import CardMove, Target
 from toolkit.game.games import Rules
 from toolkit.results import Effort
 
-# A base, or the first such place that is empty.
-Target: TypeAlias = Card | Literal["column", "cell", "home"]
 _OPEN_PLACES: dict[int, Target] = {EMPTY_COLUMN: "column", TO_CELL: "cell", TO_HOME: "home"}
 
 
@@ -52,17 +50,19 @@ _TRIALS = (100_000, 1_000_000)
 
 
 def improve_par(
-    space: Workspace, rules: Rules, to_beat: int, effort: Effort
-) -> tuple[list[tuple[Card, Target]] | None, int]:
+    space: Workspace, rules: Rules, to_beat: int, effort: Effort, wide_enough: float = math.inf
+) -> tuple[list[CardMove] | None, int]:
     """Work on the layout that the workspace has taken up, with what is left of its limits.
 
-    Returns the deepest card and the target of each turn of a win, unless none was found with fewer
-    turns than `to_beat`; and a number of turns that no win is below.
+    Returns the turns of a win, unless none was found with fewer than `to_beat`; and a number of
+    turns that no win is below. Once there is a win, no beam wider than `wide_enough` runs.
     """
     network, stuck = new_network(stored_weights(rules, "par")), np.zeros(1, STUCK_RUNS)
     lay_out_stuck_runs(stuck, space.tree.puzzle)
     turns, least, efforts = None, 0, list(Effort)
     for beam in PAR_BEAMS[rules.builds_in_suit]:
+        if turns is not None and beam.width > wide_enough:
+            break
         if efforts.index(beam.effort) <= efforts.index(effort) and to_beat - least >= beam.gap:
             goal = space.run(find_few_turns, network, stuck, beam.width, beam.alike, to_beat)
             least = int(space.tree.nodes["bound"][ROOT])
@@ -97,11 +97,11 @@ def _prove(space: Workspace, stuck: Boxed, to_beat: int) -> tuple[int, int]:
     return GAVE_UP, max(reached)
 
 
-def _turns_to(tree: Tree, goal: int) -> list[tuple[Card, Target]]:
+def _turns_to(tree: Tree, goal: int) -> list[CardMove]:
     parents, moves = tree.nodes["parent"], tree.nodes["move"]
     turns = []
     while goal != ROOT:
         card, target = card_of(int(moves[goal])), target_of(int(moves[goal]))
-        turns.append((card, _OPEN_PLACES.get(target, target)))
+        turns.append(CardMove(card, _OPEN_PLACES.get(target, target)))
         goal = int(parents[goal])
     return turns[::-1]

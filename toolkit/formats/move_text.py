@@ -13,6 +13,7 @@ from toolkit.wording import quoted
 _LABEL = re.compile(r"^\W*(?:solution|moves?)\b[a-z ]*:")
 _STEP_NUMBER = re.compile(r"(?<!\S)\d+[.):](?=\s+\S|\S\S)")
 _DESCRIBED_STEP = re.compile(r"\s*\d+\. +(\S+) .* from ")  # a line of `deals solve`
+_STAGE = re.compile(r"stage \d+: [a-z]{3,} ")  # and a heading there
 _ARROW = re.compile(r"(?<=\w) ?(?:-?>|→|-| to ) ?(?=\w)")
 _WORD_OR_NUMBER = re.compile(r"[^\W\d]{3}|^\d{3}")
 _TOKEN = re.compile(r"""[^\s,;|/.()\[\]"'`-]+""")
@@ -114,7 +115,7 @@ def _tokens(line: str, notation: _Notation) -> list[str]:
     line = " ".join(line.split())
     if described := _DESCRIBED_STEP.match(line):
         return [described[1]]
-    if not any(map(str.isalnum, line)):
+    if _STAGE.match(line) or not any(map(str.isalnum, line)):
         return []
     tokens = _TOKEN.findall(_ARROW.sub("", _STEP_NUMBER.sub(" ", _LABEL.sub("", line))))
     spaced_out = tokens and all(len(token) == 1 or token in notation.columns for token in tokens)

@@ -87,6 +87,11 @@ def follow(start: Position, game: Game, moves: str) -> list[Turn]:
     return turns
 
 
+def game_so_far(start: Position, game: Game, moves: str) -> list[Turn]:
+    """As `follow`; but with no moves, the position stays as it was given, without auto-home."""
+    return follow(start, game, moves) if moves.strip() else [Turn(0, (), start)]
+
+
 def verify_solution(
     start: int | Position,
     game: Game,

@@ -17,6 +17,7 @@ from toolkit.game.rules import GameState, Step
 from toolkit.game.turns import Turn
 from toolkit.wording import counted, listed
 
+WINNING = "Bring the last cards home, and win"
 _MOST_CARDS_NAMED = 4
 _LONG_RUN_HOME = 4
 _SOON = 3  # moves
@@ -58,7 +59,7 @@ class Stretch:
     def purposes(self) -> Iterator[Purpose]:
         yield from self._freeing()
         if not self.end.cards_left:
-            yield Purpose(4, Aim.WIN, "Bring the last cards home, and win")
+            yield Purpose(4, Aim.WIN, WINNING)
             return
         yield from self._running_home()
         yield from self._emptying()
@@ -76,7 +77,7 @@ class Stretch:
                     yield Purpose(
                         7 if rank_of(card) == ACE else 5,
                         Aim.FREE,
-                        f"Free {spelled(card)} from under {_few(covers[::-1])} "
+                        f"Free {spelled(card)} from under {few(covers[::-1])} "
                         f"in column {number}, {then}",
                     )
                     return
@@ -105,7 +106,8 @@ class Stretch:
             return
         words = f"Empty column{'s' if len(emptied) > 1 else ''} {listed(emptied)}"
         for step in self._possible_soon():
-            if step.move.target in emptied:
+            place = step.move.target
+            if place in emptied and step.cards[0] not in self.before.columns[COLUMN_INDEX[place]]:
                 words += f", to make room for {_run(step.cards)}"
                 break
         yield Purpose(5.2, Aim.EMPTY, words)
@@ -176,16 +178,14 @@ class Stretch:
                     )
                     subject = f"{spelled(card)} in column {place}"
                     if covers := _covers(column, card):
-                        rest = (
-                            f"{_few(covers[::-1])} still {'cover' if covers[1:] else 'covers'} it"
-                        )
+                        rest = f"{few(covers[::-1])} still {'cover' if covers[1:] else 'covers'} it"
                         yield Purpose(worth, Aim.DIG, f"Dig towards {subject}, {use} later: {rest}")
                     else:
                         yield Purpose(worth, Aim.UNCOVER, f"Uncover {subject}, {use} later")
                     return
                 staying.difference_update(step.cards)
             if not staying:
-                words = f"Work towards emptying column {place}, leaving {_few(column[::-1])} in it"
+                words = f"Work towards emptying column {place}, leaving {few(column[::-1])} in it"
                 yield Purpose(worth, Aim.DIG, words)
                 return
 
@@ -217,7 +217,7 @@ def _covers(column: Sequence[Card], card: Card) -> Sequence[Card]:
     return column[column.index(card) + 1 :]
 
 
-def _few(cards: Sequence[Card]) -> str:
+def few(cards: Sequence[Card]) -> str:
     is_few = len(cards) <= _MOST_CARDS_NAMED
     return listed(map(card_name, cards)) if is_few else counted(len(cards), "card")
 

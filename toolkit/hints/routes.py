@@ -1,43 +1,41 @@
-"""Choosing the moves up to the next card home, so that following hints cannot go round in circles.
+"""Choosing a win to begin, so that following hints cannot go round in circles.
 
-A route is the start of a real solution and ends with more cards home, so whole routes win in at
-most 52 hints. But a player may make only the first move and ask again, with nothing but the board
-to go by, and the solver's new solution need not continue its old one.
+A hint is the start of a real win and ends with more cards home, so whole hints win in at most 52.
+But a player may make only the first move and ask again, with nothing but the board to go by, and
+the search's new win need not continue its old one.
 
 A game has room for only about a hundred moves of *progress* (see `shuffles`). So it is enough that
 hints lead out of each *room*, by a move that keeps the win. The first of these that applies gives
 the route:
 
-1. The *track* is what comes of making the first move of a short solution, solving afresh, and so
-   on, within a small allowance of states. If it makes progress, it is the route. The next
-   position's track is the rest of it, and costs less, so this case applies there too.
-   A hard position, whose verdict alone is too dear for that, has a track of one move.
+1. The *track* is what comes of making the first move of the par search's win, searching afresh,
+   and so on up to a card home, within a small allowance of states. If it makes progress, it is the
+   route. The next position's track is the rest of it, and costs less, so this case applies there
+   too. Where the par search finds no win, the track is the first move of the verdict's solution.
 2. A small room is solved from one of its positions, the same one wherever the player stands. The
-   route takes the fewest shuffles to where that solution leaves the room, and goes on with it.
+   route takes the fewest shuffles to where that solution leaves the room, and leaves with it.
 3. In a large room, the route takes the fewest shuffles to a move of progress that keeps the win.
 
 Cases 2 and 3 depend only on the room, and a distance falls with each move until the player leaves
-it or meets case 1. This needs only that the solver repeats its answers.
+it or meets case 1. This needs only that the searches repeat their answers.
 
-So an easy position costs its verdict and the allowance. A hard one costs its verdict in case 1,
-and one more verdict of the same room in case 2. Only case 3 can cost more, a verdict for each
-nearer way out, since to cut it short could close a circle. Where the user's limit stops any of
-this, the route is the start of the solution in hand: it keeps the win, but only playing all of it
-is sure to get on.
+So most positions cost their verdict and the allowance, and case 2 costs one more verdict of the
+same room. Only case 3 can cost more, a verdict for each nearer way out, since to cut it short could
+close a circle. Where the user's limit stops any of this, the route is a win that is in hand: only
+playing all of the hint is then sure to get on.
 """
 
 from contextlib import suppress
 from itertools import accumulate, chain, islice, takewhile
 
+from toolkit.game.card_moves import CardMove
 from toolkit.game.games import Game
 from toolkit.game.moves import HOME
 from toolkit.game.position import Position
-from toolkit.game.rules import GameState, Step
 from toolkit.game.solutions import player_steps
-from toolkit.game.turns import take_turn
+from toolkit.game.turns import Turn, turns_of
 from toolkit.hints.budget import Budget, LimitReachedError
 from toolkit.hints.shuffles import (
-    CardMove,
     Spot,
     after,
     card_moves,
@@ -48,62 +46,68 @@ from toolkit.hints.shuffles import (
 )
 from toolkit.results import Effort
 
-# In states. A position is hard if its verdict takes more than one search of a track may.
-TRACK_SEARCH = 20_000
-TRACK_ALLOWANCE = 40_000
+TRACK_ALLOWANCE = 60_000  # states
 LARGEST_SMALL_ROOM = 3000
 
-Route = tuple[Step, ...]
+# The turns of a whole win. Their numbers mean nothing.
+Route = list[Turn]
 
 
 def find_route(position: Position, solution: str, effort: Effort, budget: Budget) -> Route:
-    """The route from a position, given the solution that its verdict found."""
+    """The route from a position in which auto-home has finished, given its verdict's solution."""
     game = budget.game
-    if waiting := GameState(position, game).auto_home():
-        return tuple(waiting)
+    route = None
     with suppress(LimitReachedError):
         if effort is Effort.OPTIMAL:
             best = budget.solve(position, effort)
             solution = best.solution or solution
             if best.optimal:  # the fewest moves left fall along it, so it cannot circle
-                return _along(position, game, solution)
-        if route := _by_track(position, budget):
-            return route
-        solution = written(position, game, _way_out(position, solution, budget))
-    return _along(position, game, solution)
+                return _as_route(position, game, solution)
+        last_state = budget.spent + TRACK_ALLOWANCE
+        short = budget.short_win(position)
+        route = short or _as_route(position, game, solution)
+        if track := _by_track(position, route, last_state if short else -1, budget):
+            return track
+        way_out = written(position, game, _way_out(position, solution, budget))
+        route = _as_route(position, game, way_out)
+        out = next(at for at, turn in enumerate(route, 1) if _is_progress(position, turn, game))
+        rest = budget.short_win(route[out - 1].position) if short else None
+        if rest and out + len(rest) < len(route):
+            route = route[:out] + rest
+    return route or _as_route(position, game, solution)
 
 
-def _along(position: Position, game: Game, solution: str) -> Route:
-    """A solution as a player makes it, up to the first turn that brings a card home."""
-    steps: Route = ()
-    for step in player_steps(position, game, solution):
-        turn = take_turn(position, game, step.move)
-        steps, position = steps + turn.steps, turn.position
-        if steps[-1].move.target == HOME:
-            break
-    return steps
+def _as_route(position: Position, game: Game, solution: str) -> Route:
+    """A stored solution as a player makes it."""
+    return turns_of(position, game, player_steps(position, game, solution))[1:]
 
 
-def _by_track(position: Position, budget: Budget) -> Route | None:
-    """The track as far as its last move of progress, then the rest of that move's solution."""
-    game = budget.game
-    verdict = budget.solve(position, Effort.QUICK)
-    is_hard, last_state = verdict.states > TRACK_SEARCH, budget.spent + TRACK_ALLOWANCE
-    steps: Route = ()
-    route, seen = None, set()
+def brings_home(turn: Turn) -> bool:
+    return turn.steps[-1].move.target == HOME
+
+
+def _is_progress(position: Position, turn: Turn, game: Game) -> bool:
+    return work_left(turn.position, game.rules) < work_left(position, game.rules)
+
+
+def _by_track(position: Position, win: Route | None, last_state: int, budget: Budget) -> Route:
+    """The track as far as its last move of progress, then the rest of that move's win.
+
+    It is empty if it makes no progress.
+    """
+    route: Route = []
+    track: Route = []
+    seen = {position}
     with suppress(LimitReachedError):
-        while position not in seen and budget.spent <= last_state:
-            seen.add(position)
-            result = verdict if is_hard else budget.solve(position, Effort.SHORT, TRACK_SEARCH)
-            if result.solution is None:
+        while win:
+            turn = win[0]
+            if _is_progress(position, turn, budget.game):
+                route = track + win
+            if brings_home(turn) or turn.position in seen or budget.spent > last_state:
                 break
-            ahead = _along(position, game, result.solution)
-            turn = take_turn(position, game, ahead[0].move)
-            if work_left(turn.position, game.rules) < work_left(position, game.rules):
-                route = steps + ahead
-            if is_hard or turn.steps == ahead:
-                break
-            steps, position = steps + turn.steps, turn.position
+            track.append(turn)
+            seen.add(position := turn.position)
+            win = budget.short_win(position)
     return route
 
 

@@ -11,21 +11,13 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from toolkit.game.card_moves import CardMove, Target
 from toolkit.game.cards import KING, Card, rank_of
 from toolkit.game.games import Game, Rules
-from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, HOME, Move
+from toolkit.game.moves import COLUMN_INDEX, Move
 from toolkit.game.position import Position
 from toolkit.game.rules import GameState, builds_on
 from toolkit.game.solutions import single_steps
-
-_A_CELL, _AN_EMPTY_COLUMN = "cell", "column"
-
-
-class CardMove(NamedTuple):
-    """A move that holds however the cells and the columns are ordered."""
-
-    card: Card
-    to: Card | str  # the card that it goes onto, or else a kind of place
 
 
 class Spot(NamedTuple):
@@ -79,12 +71,7 @@ def after(position: Position, game: Game, moves: Iterable[CardMove]) -> Position
 
 def card_moves(position: Position, game: Game, solution: str) -> list[CardMove]:
     """The moves of a stored solution."""
-    moves = []
-    for step in single_steps(position, game, solution):
-        target = step.move.target
-        kind = _A_CELL if target in CELL_INDEX else HOME if target == HOME else _AN_EMPTY_COLUMN
-        moves.append(CardMove(step.cards[0], kind if step.onto is None else step.onto))
-    return moves
+    return list(map(CardMove.of, single_steps(position, game, solution)))
 
 
 def written(position: Position, game: Game, moves: Iterable[CardMove]) -> str:
@@ -94,16 +81,9 @@ def written(position: Position, game: Game, moves: Iterable[CardMove]) -> str:
 
 
 def _play(state: GameState, move: CardMove) -> Move:
-    places = {card: place for place, card in state.exposed()}
-    if move.to == _A_CELL:
-        target = state.first_empty_cell()
-    elif move.to == _AN_EMPTY_COLUMN:
-        target = state.column_names[state.columns.index([])]
-    else:
-        target = move.to if isinstance(move.to, str) else places[move.to]
-    assert target
-    state.transfer([move.card], places[move.card], target)
-    return Move(places[move.card], target)
+    placed = move.in_places(state)
+    state.transfer([move.card], placed.source, placed.target)
+    return Move(placed.source, placed.target)
 
 
 def _moves(state: GameState) -> tuple[list[CardMove], list[CardMove]]:
@@ -113,15 +93,15 @@ def _moves(state: GameState) -> tuple[list[CardMove], list[CardMove]]:
     shuffles: list[CardMove] = []
     exits: list[CardMove] = []
     for place, card in state.exposed():
-        targets: list[Card | str] = [base for base in bases if builds_on(card, base, rules)]
+        targets: list[Target] = [base for base in bases if builds_on(card, base, rules)]
         if [] in state.columns and _may_be_first(card, rules):
-            targets.append(_AN_EMPTY_COLUMN)
+            targets.append("column")
         is_misplaced = False
         if place in COLUMN_INDEX:
-            targets += [_A_CELL] if None in state.cells else []
+            targets += ["cell"] if None in state.cells else []
             column = tuple(state.columns[COLUMN_INDEX[place]])
             is_misplaced = _misplaced(column, rules) > _misplaced(column[:-1], rules)
-        exits += [CardMove(card, HOME)] if state.can_go_home(card) else []
+        exits += [CardMove(card, "home")] if state.can_go_home(card) else []
         (exits if is_misplaced else shuffles).extend(CardMove(card, to) for to in targets)
     return shuffles, exits
 

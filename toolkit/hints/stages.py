@@ -10,7 +10,7 @@ from toolkit.game.moves import COLUMN_INDEX, HOME
 from toolkit.game.position import Position
 from toolkit.game.rules import Step
 from toolkit.game.turns import Turn, turns_of
-from toolkit.hints.purposes import Aim, Stretch
+from toolkit.hints.purposes import WINNING, Aim, Stretch, few
 
 LONGEST_STAGE = 6
 # In the units of a purpose's worth: for each cut, each move that does not serve its stage's
@@ -47,6 +47,15 @@ def stages_of(position: Position, game: Game, steps: Iterable[Step]) -> list[Sta
     """
     opening, *turns = turns_of(position, game, steps)
     return cut_into_stages(opening.position, game, turns, len(turns))
+
+
+def opening_stage(opening: Turn) -> Stage:
+    """For a position in which auto-home has cards to take."""
+    cards = [step.cards[0] for step in opening.steps]
+    if opening.position.is_won:
+        return Stage(Aim.WIN, WINNING, (opening,))
+    purpose = f"Send {few(cards)} home: no other card needs {'them' if cards[1:] else 'it'}"
+    return Stage(Aim.OTHER, purpose, (opening,))
 
 
 def cut_into_stages(start: Position, game: Game, turns: Sequence[Turn], count: int) -> list[Stage]:

@@ -11,6 +11,7 @@ import click
 
 from toolkit.arguments import read_cells
 from toolkit.cli.deal_options import ChosenDeals, list_options, pop_chosen
+from toolkit.cli.one_deal.after import Reached
 from toolkit.cli.options import (
     GAME,
     INPUT_FILE,
@@ -19,7 +20,7 @@ from toolkit.cli.options import (
     format_option,
     game_option,
 )
-from toolkit.cli.start import Start, echo_board, orientation_option, takes_start
+from toolkit.cli.start import Start, after_option, echo_board, orientation_option, takes_start
 from toolkit.errors import InputError
 from toolkit.formats.boards import BoardFormat, Orientation, interpret, write_board
 from toolkit.formats.layout_files import Layouts
@@ -35,6 +36,7 @@ _NOT_FRESH = "This position has no Microsoft number, as it is no fresh layout: c
 @click.command(cls=DealCommand)
 @takes_start
 @game_option
+@after_option
 @click.option(
     "--format",
     "board_format",
@@ -42,22 +44,24 @@ _NOT_FRESH = "This position has no Microsoft number, as it is no fresh layout: c
     default=BoardFormat.BOARD,
     help="board (default): as a player sees it. columns: fc-solve's input. json: Solvitaire's.",
 )
-def show(start: Start, game: Game, board_format: BoardFormat) -> None:
+def show(start: Start, game: Game, after: str, board_format: BoardFormat) -> None:
     """Draw a deal or a board.
 
     \b
     Examples:
       deals show 617
+      deals show 1 --after "6a 6b"
       deals show 617 --format columns | fc-solve
       deals show pysolfc:100000 --game seahaven
       deals show --board stuck.txt
     """
-    position = start.position(game)
+    reached = Reached.of(start, game, after)
+    position = reached.position
     if board_format is not BoardFormat.BOARD:
         click.echo(write_board(position, board_format, game))
         return
     if start.name:
-        click.echo(start.name[0].upper() + start.name[1:])
+        click.echo(start.name[0].upper() + start.name[1:] + reached.suffix)
     echo_board(position, game)
 
 

@@ -3,11 +3,16 @@
 import shlex
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from io import TextIOWrapper
+from typing import cast
 
 import click
 
-from toolkit.cli.one_deal.hint_command import echo_hint, saying_if_slow
+from toolkit.cli.one_deal.after import blaming_after
+from toolkit.cli.one_deal.hint_command import saying_if_slow
+from toolkit.cli.one_deal.hint_text import echo_hint
 from toolkit.cli.options import DealCommand, game_option
 from toolkit.cli.start import Start, after_option, echo_board, takes_start
 from toolkit.errors import DealsError, InputError
@@ -19,9 +24,14 @@ from toolkit.game.moves import CELL_INDEX, COLUMN_INDEX, IllegalMoveError
 from toolkit.game.turns import Turn
 from toolkit.hints import hint_after
 from toolkit.hints.reasons import no_move_left
-from toolkit.playing import Play
-from toolkit.results import Effort, Limits, Tier
+from toolkit.playing import Play, Watch
+from toolkit.results import Effort, Limits, Status, Tier
 from toolkit.wording import counted, quoted
+
+_NO_PAR = {
+    Status.UNSOLVABLE: "There is no par: this game has no win.",
+    Status.UNKNOWN: "Par is unknown.",
+}
 
 
 @click.command(cls=DealCommand)
@@ -32,7 +42,8 @@ from toolkit.wording import counted, quoted
 )
 @click.option("--daily", is_flag=True, help="Play today's deal.")
 @after_option
-def play(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -> None:
+@click.option("--warn", is_flag=True, help="Say at once when a move has lost the game.")
+def play(start: Start, game: Game, tier: Tier | None, daily: bool, after: str, warn: bool) -> None:
     """Play a deal or a board in the terminal; with neither, a random winnable deal.
 
     On leaving, it prints the moves so far, from which --after resumes.
@@ -41,21 +52,15 @@ def play(start: Start, game: Game, tier: Tier | None, daily: bool, after: str) -
     Examples:
       deals play 617
       deals play --tier easy --game bakers
-      deals play 1 --after "6a 6b"
+      deals play 1 --after "6a 6b" --warn
+      deals play --id level-7 --store my-levels
     """
     start = _choose_start(start, game, tier, daily, after)
-    try:
+    with blaming_after():
         ongoing = Play(start.position(game), game, after)
-    except IllegalMoveError as error:
-        raise InputError(f"--after: {error}") from None
     click.echo(f"{start.title(game, ongoing.start)}. Enter a move such as 3a, or help.")
-    _echo_turn(ongoing.turns[-1])
-    _echo_position(ongoing)
     try:
-        for line in _lines(ongoing):
-            if line in ("q", "quit", "exit"):
-                break
-            _obey(ongoing, line)
+        _Table(ongoing, warn).run()
     finally:
         _echo_farewell(start, ongoing)
 
@@ -82,43 +87,126 @@ def _choose_start(start: Start, game: Game, tier: Tier | None, daily: bool, afte
     return replace(start, deal=random_deal(None, game, cells))
 
 
-def _lines(ongoing: Play) -> Iterator[str]:
-    """What the player enters, until the input ends or the game is won."""
-    stream = click.open_file("-", errors="replace")
-    while not ongoing.position.is_won:
-        if sys.stdin.isatty():
-            click.echo("> ", nl=False)
-        if not (line := stream.readline()):
-            return
-        yield line.strip().lower()
+class _Table:
+    """Obeys the player, and shows the game."""
 
+    def __init__(self, ongoing: Play, warns: bool) -> None:
+        self.play, self.warns, self.watch = ongoing, warns, Watch(ongoing)
+        self._warning = ""  # it waits for the board, so as not to scroll out of sight
 
-def _obey(ongoing: Play, line: str) -> None:
-    before = ongoing.position
-    try:
+    def run(self) -> None:
+        _echo_turn(self.play.turns[-1])
+        self._echo_position()
+        if self.warns:
+            self._echo_warnings()
+        lines = _lines()
+        while not self.play.position.is_won:
+            if (line := next(lines, "q").strip().lower()) in ("q", "quit", "exit"):
+                return
+            before, self._warning = self.play.position, ""
+            try:
+                self._obey(line)
+            except IllegalMoveError as error:
+                click.echo(f"Illegal move: {error}.")
+            except DealsError as error:
+                click.echo(f"Sorry, {error}.")
+            if self.play.position != before or not line:
+                self._echo_position()
+            if self._warning:
+                click.secho(self._warning, bold=True)
+
+    def _obey(self, line: str) -> None:
+        ongoing = self.play
         match line:
             case "help" | "h":
                 click.echo(_help(ongoing.game.rules))
-            case "hint" | "?":
+            case "hint" | "?" | "all" | "??":
+                all_moves = line in ("all", "??")
                 with saying_if_slow():
-                    advice = hint_after(ongoing.turns, ongoing.game, Effort.SHORT, Limits())
-                echo_hint(advice)
+                    advice = hint_after(
+                        ongoing.turns, ongoing.game, Effort.SHORT, Limits(), all_moves
+                    )
+                echo_hint(advice, ongoing.game)
             case "moves":
                 click.echo(f"Moves: {ongoing.moves()}")
             case "undo" | "u":
                 ongoing.undo()
+            case "redo" | "y":
+                self._report(ongoing.redo())
             case "restart" | "r":
                 ongoing.restart()
+            case "warn" | "w":
+                self.warns = not self.warns
+                self._echo_warnings()
             case _ if line in COLUMN_INDEX or line in CELL_INDEX:
-                _echo_turn(ongoing.tap(line))
+                self._report(ongoing.tap(line))
             case _:
-                _make_moves(ongoing, line)
-    except IllegalMoveError as error:
-        click.echo(f"Illegal move: {error}.")
-    except DealsError as error:
-        click.echo(f"Sorry, {error}.")
-    if ongoing.position != before or not line:
-        _echo_position(ongoing)
+                self._make_moves(line)
+
+    def _make_moves(self, line: str) -> None:
+        ongoing = self.play
+        try:
+            moves = parse_moves(line, ongoing.position)
+        except InputError:
+            raise InputError(f"{quoted(line)} is not a move or a command: enter help") from None
+        for move in moves:
+            if ongoing.position.is_won:
+                return
+            sizes = ongoing.state.sizes(move) if move.size is None else None
+            if turn := ongoing.move(move):
+                self._report(turn)
+                if sizes:
+                    run = replace(move, size=sizes[-1])
+                    click.echo(f"To move {run.size} cards instead, undo and enter {run}.")
+            else:
+                click.echo(f"Auto-home has played {move} already.")
+
+    def _report(self, turn: Turn) -> None:
+        _echo_turn(turn)
+        if not self.warns or (before := self.watch.status(-2)) is Status.UNSOLVABLE:
+            return
+        move, now = turn.steps[0].move, self.watch.status()
+        if now is Status.UNKNOWN:
+            self._warning = (
+                f"A quick search cannot tell if {move} keeps the win: hint looks further."
+            )
+        elif now is Status.UNSOLVABLE and before is Status.SOLVED:
+            self._warning = f"Warning: {move} lost the game. Enter undo, or hint for a better move."
+        elif now is Status.UNSOLVABLE:
+            self._warning = "Warning: the game is lost. Enter hint to see since when."
+
+    def _echo_warnings(self) -> None:
+        is_lost = self.warns and self.watch.status() is Status.UNSOLVABLE
+        already = " This game is lost already: enter hint to see why." if is_lost else ""
+        click.echo(f"Warnings of a losing move are {'on' if self.warns else 'off'}.{already}")
+
+    def _echo_position(self) -> None:
+        ongoing = self.play
+        click.echo()
+        echo_board(ongoing.position, ongoing.game)
+        click.echo()
+        moves, par = counted(ongoing.moves_made, "move"), self.watch.par
+        beside = f"Par is {par}." if isinstance(par, int) else _NO_PAR[par]
+        if ongoing.position.is_won:
+            click.echo(f"You won in {moves}! {beside}")
+            return
+        click.echo(f"{moves} made. {beside}")
+        if not ongoing.state.legal_moves():
+            click.echo(f"{no_move_left(ongoing.state)} Enter undo, restart, hint or quit.")
+
+
+def _lines() -> Iterator[str]:
+    """What the player enters. A terminal gets a prompt, line editing and a history."""
+    if not sys.stdin.isatty():
+        yield from click.open_file("-", errors="replace")
+        return
+    with suppress(ImportError):  # Windows has no such module, and edits lines by itself
+        import readline  # noqa: F401
+    cast(TextIOWrapper, sys.stdin).reconfigure(errors="replace")
+    with suppress(EOFError):
+        while True:
+            yield input("> ")
+    click.echo()
 
 
 def _help(rules: Rules) -> str:
@@ -133,25 +221,13 @@ def _help(rules: Rules) -> str:
     ]
     if rules.cards_come_back:
         lines.append("  h3  hs3          a card back from home (s names spades)")
-    return "\n".join([*lines, "  undo (u)  restart (r)  hint (?)  moves  help  quit (q)"])
-
-
-def _make_moves(ongoing: Play, line: str) -> None:
-    try:
-        moves = parse_moves(line, ongoing.position)
-    except InputError:
-        raise InputError(f"{quoted(line)} is not a move or a command: enter help") from None
-    for move in moves:
-        if ongoing.position.is_won:
-            return
-        sizes = ongoing.state.sizes(move) if move.size is None else None
-        if turn := ongoing.move(move):
-            _echo_turn(turn)
-            if sizes:
-                run = replace(move, size=sizes[-1])
-                click.echo(f"To move {run.size} cards instead, undo and enter {run}.")
-        else:
-            click.echo(f"Auto-home has played {move} already.")
+    lines += [
+        "  hint (?)         what to play next, and why",
+        "  all (??)         every move: does it win or lose?",
+        "  warn (w)         turn on or off the warning that a move has lost the game",
+        "  undo (u)  redo (y)  restart (r)  moves  help  quit (q)",
+    ]
+    return "\n".join(lines)
 
 
 def _echo_turn(turn: Turn) -> None:
@@ -162,16 +238,6 @@ def _echo_turn(turn: Turn) -> None:
     if automatic := turn.steps[made:]:
         parts.append(describe_auto_home(automatic))
     click.echo("; ".join(parts) + ".")
-
-
-def _echo_position(ongoing: Play) -> None:
-    click.echo()
-    echo_board(ongoing.position, ongoing.game)
-    click.echo()
-    if ongoing.position.is_won:
-        click.echo(f"You won in {counted(len(ongoing.turns) - 1, 'move')}!")
-    elif not ongoing.state.legal_moves():
-        click.echo(f"{no_move_left(ongoing.state)} Enter undo, restart, hint or quit.")
 
 
 def _echo_farewell(start: Start, ongoing: Play) -> None:

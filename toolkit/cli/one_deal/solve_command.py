@@ -2,9 +2,11 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
+from toolkit.cli.one_deal.after import Reached
 from toolkit.cli.options import (
     DealCommand,
     effort_option,
@@ -13,10 +15,12 @@ from toolkit.cli.options import (
     max_memory_option,
     max_states_option,
 )
-from toolkit.cli.start import Start, takes_start
-from toolkit.formats.describing import fc_solve_steps, numbered_steps
+from toolkit.cli.start import Start, after_option, takes_start
+from toolkit.formats.describing import fc_solve_steps
+from toolkit.formats.files import check_writable, write_text
 from toolkit.game.games import Game
 from toolkit.game.position import Position
+from toolkit.game.rules import Step
 from toolkit.game.solutions import player_steps, write_player_moves
 from toolkit.results import Effort, Limits, Result, Status
 from toolkit.wording import counted
@@ -32,6 +36,7 @@ _FC_SOLVE_VERDICTS = {
 @click.command(cls=DealCommand)
 @takes_start
 @game_option
+@after_option
 @effort_option
 @max_states_option
 @max_memory_option
@@ -40,56 +45,113 @@ _FC_SOLVE_VERDICTS = {
     "json",
     "standard",
     "fc-solve",
-    help="text (default): numbered steps. json: a row of the store. standard: the moves that a "
-    "player enters. fc-solve: that program's -p -t -sam text.",
+    "html",
+    help="text (default): numbered steps, in stages. json: a row of the store. standard: the "
+    "moves that a player enters. fc-solve: that program's -p -t -sam text. html: a page that "
+    "steps through the stages.",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write to a file. One that ends in .html gets the page in place of the text.",
 )
 def solve(
-    start: Start, game: Game, effort: Effort, max_states: int, max_memory: int, output_format: str
+    start: Start,
+    game: Game,
+    after: str,
+    effort: Effort,
+    max_states: int,
+    max_memory: int,
+    output_format: str,
+    out: Path | None,
 ) -> None:
     """Solve a deal or a board.
 
     \b
     Examples:
       deals solve 617
+      deals solve 617 --format html --out 617.html
+      deals solve 1 --after "6a 6b"
       deals solve 617 --game bakers --effort optimal
       deals solve --board stuck.txt --format standard
     """
-    position = start.position(game)
+    reached = Reached.of(start, game, after)
+    position, title = reached.position, start.title(game, reached.position) + reached.suffix
+    if out:
+        check_writable(out)
+        if output_format == "text" and out.suffix.lower() == ".html":
+            output_format = "html"
     from toolkit import solving
 
     result = solving.solve(position, game, effort=effort, limits=Limits(max_states, max_memory))
-    verdict = f"{start.title(game, position)} {_verdict(result)}"
-    steps = player_steps(position, game, result.solution or "")
     if output_format == "json":
-        click.echo(json.dumps(asdict(result) | start.key(game, position)))
+        # After some moves, it is no longer that deal's row.
+        text = json.dumps(asdict(result) | ({} if reached.moves else start.key(game, position)))
     elif output_format == "fc-solve":
-        click.echo("\n".join(_fc_solve_text(position, result)))
-    elif output_format == "text":
-        click.echo("\n".join([verdict, *numbered_steps(steps)]))
-    elif result.status is Status.SOLVED:
-        click.echo(write_player_moves(steps))
+        text = "\n".join(_fc_solve_text(position, result))
+    elif output_format != "standard":
+        text = _explained(title, position, result, as_page=output_format == "html")
+    elif result.solution is not None:
+        text = write_player_moves(player_steps(position, game, result.solution))
     else:
-        click.echo(verdict, err=True)
+        click.echo(f"{title} {_verdict(result)}", err=True)
+        return
+    if out:
+        write_text(f"{text}\n", out)
+        click.echo(f"Wrote {out}.", err=True)
+    else:
+        click.echo(text)
+
+
+def _explained(title: str, position: Position, result: Result, *, as_page: bool) -> str:
+    from toolkit.cli.one_deal.hint_text import staged_steps
+    from toolkit.hints.stages import stages_of
+
+    steps = _route(position, result)
+    stages = stages_of(position, result.game, steps)
+    moves = counted(sum(len(stage.turns) for stage in stages), "move")
+    if as_page:
+        from toolkit.page import render_page
+
+        verdict = f"It can be won in {moves}." if stages else f"It {_verdict(result)}"
+        return render_page(title, verdict, position, result.game, stages).rstrip("\n")
+    lines = [f"{title} {_verdict(result)}"]
+    if steps:
+        lines += [f"With runs and auto-home, a player wins in {moves}.", ""]
+    return "\n".join(lines + staged_steps(steps, stages))
+
+
+def _route(position: Position, result: Result) -> list[Step]:
+    """The win that `par` gives, within the same limits; but `optimal` shows its own solution."""
+    states_left = result.max_states - result.states
+    if result.player_moves and result.effort is not Effort.OPTIMAL and states_left > 0:
+        from toolkit.pars import find_short_route
+
+        limits = Limits(states_left, result.max_memory)
+        steps, _ = find_short_route(
+            position, result.game, limits, result.effort, to_beat=result.player_moves
+        )
+        if steps:
+            return steps
+    return list(player_steps(position, result.game, result.solution or ""))
 
 
 def _verdict(result: Result) -> str:
     searched = counted(result.states, "position")
     if result.status is Status.UNSOLVABLE:
         return f"is unsolvable: no line of play wins ({searched} searched)."
-    if result.moves is None or result.player_moves is None:
+    if result.moves is None:
         return f"is unknown after {searched}: raise --max-states or --max-memory."
     if result.moves == 0:
         return "is solved: every card is home already."
     quality = (
         "the fewest possible" if result.optimal else f"at least {result.lower_bound} are needed"
     )
-    verdict = (
-        f"is solved in {counted(result.moves, 'move')} of one card ({quality}).\n"
-        f"With runs and auto-home, a player makes {counted(result.player_moves, 'move')}."
-    )
+    verdict = f"is solved in {counted(result.moves, 'move')} of one card ({quality})."
     if result.effort is Effort.OPTIMAL and not result.optimal:
         verdict += "\nThe proof reached a limit: raise --max-states or --max-memory."
-    return verdict + "\n"
+    return verdict
 
 
 def _fc_solve_text(position: Position, result: Result) -> list[str]:
