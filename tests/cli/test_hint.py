@@ -42,7 +42,7 @@ def test_traps_and_all_the_moves():
 
 def test_it_says_when_a_limit_leaves_a_move_undecided():
     words = "hint", 1, "--max-states", solve(1, effort="quick").states + 1
-    assert re.search(r"A limit left .*6a.* undecided", deals(*words).stdout)
+    assert re.search(r"A limit left .*7a.* undecided", deals(*words).stdout)
     assert re.search(r"A limit left \d+ moves undecided", deals(*words, "--all").stdout)
 
 

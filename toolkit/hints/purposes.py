@@ -192,7 +192,7 @@ class Stretch:
     def _deed(self) -> str:
         step = self.last[0]
         card, place = spelled(step.cards[0]), step.move.target
-        if place == HOME:
+        if step.cards[0] in _sent_home(self.last):
             return f"Send {card} home"
         return (
             f"Park {card} in cell {place}"

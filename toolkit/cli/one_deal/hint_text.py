@@ -56,7 +56,9 @@ def _trap_lines(advice: Hint) -> list[str]:
     ]
     if advice.undecided:
         moves = listed(option.move for option in advice.undecided)
-        lines.append(f"A limit left {moves} undecided; a hint on all moves looks further.")
+        lines.append(
+            f"A limit left {moves} undecided: --all searches as far as --max-states allows."
+        )
     return lines
 
 
