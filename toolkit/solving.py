@@ -11,10 +11,10 @@ from toolkit.game.cards import Deck
 from toolkit.game.games import Game, check_cells
 from toolkit.game.numbering import check_deal
 from toolkit.game.position import Position
-from toolkit.results import DEFAULT_LIMITS, MIN_MEMORY, Columns, Effort, Limits, Result, columns_of
+from toolkit.results import DEFAULT_LIMITS, MIN_MEMORY, Columns, Effort, Limits, Result
 
 if TYPE_CHECKING:
-    from toolkit.engine.jit import Boxed
+    from toolkit.engine.jit import Array
     from toolkit.engine.solver import Solver
 
 # Raise this with any change that can make a stored, unproved row better: `--redo` goes by it.
@@ -39,7 +39,7 @@ def solve(
     count = len(position.cells)
     from toolkit.engine.position.layouts import pack_position
 
-    load_engine()
+    load_engine(effort)
     layout = pack_position(position, game.rules)
     outcome = with_solver(game, limits, lambda solver: solver.solve(layout, count, effort))
     return Result(
@@ -56,11 +56,9 @@ def solve_deals(
     starts: Sequence[Deck | Position] | None = None,
 ) -> Columns:
     """The rows of `solutions` for these deals. `starts` are their cards, if not Microsoft's."""
-    from toolkit.engine.solver import Outcome
-
+    load_engine(effort)
     layouts = pack_deals(deals, game, cells, starts)
-    solver = new_solver(game, limits)
-    found = columns_of(Outcome, [solver.solve(layout, cells, effort) for layout in layouts])
+    found = new_solver(game, limits).solve_all(layouts, cells, effort)
     asked = {"game": str(game), "cells": cells, "effort": str(effort), "engine": ENGINE}
     asked |= asdict(limits)
     return {"deal": list(deals)} | found | {name: [asked[name]] * len(deals) for name in asked}
@@ -68,24 +66,29 @@ def solve_deals(
 
 def pack_deals(
     deals: Sequence[int], game: Game, cells: int, starts: Sequence[Deck | Position] | None
-) -> list["Boxed"]:
-    """The layouts of numbered deals, or of `starts` in their place, with the engine loaded.
+) -> "Array":
+    """The layouts of numbered deals, or of `starts` in their place, with their verdicts' search
+    loaded.
 
     A position must be sound, and have the game's columns and so many cells.
     """
-    from toolkit.engine.position.layouts import deal_layouts, pack_decks, pack_position
+    import numpy as np
 
-    load_engine()
+    from toolkit.engine.position.layouts import LAYOUT, deal_layouts, pack_decks, pack_position
+
+    load_engine(Effort.QUICK)
     rules = game.rules
     check_cells(cells)
     if starts is None:
         return deal_layouts([check_deal(deal) for deal in deals], rules, cells)
     decks = [start for start in starts if not isinstance(start, Position)]
-    dealt = iter(pack_decks(decks, rules, cells) if decks else ())
-    return [
-        pack_position(start, rules) if isinstance(start, Position) else next(dealt)
-        for start in starts
-    ]
+    is_deck = np.array([not isinstance(start, Position) for start in starts], bool)
+    layouts = np.empty((len(starts), 1), LAYOUT)
+    layouts[is_deck] = pack_decks(decks, rules, cells)
+    for row, start in enumerate(starts):
+        if isinstance(start, Position):
+            layouts[row] = pack_position(start, rules)
+    return layouts
 
 
 def new_solver(game: Game, limits: Limits) -> "Solver":
@@ -110,16 +113,17 @@ def with_solver(game: Game, limits: Limits, work: Callable[["Solver"], Answer]) 
 
 
 @cache
-def load_engine() -> None:
-    """Load the compiled searches, and compile them first if this machine never has."""
+def load_engine(effort: Effort = Effort.OPTIMAL) -> None:
+    """Load the searches of an effort, and compile them first if this machine never has.
+
+    Any search would do so when it is first called, but Ctrl-C would then have to wait for it.
+    """
     from toolkit.engine.cache import load
     from toolkit.engine.position.layouts import deal_layouts
 
     def use_every_search() -> None:
         game = Game.BAKERS  # any game compiles them for all, and this one's proofs are quick
         [layout] = deal_layouts([2], game.rules, game.rules.cells)
-        new_solver(game, Limits(max_memory=MIN_MEMORY)).solve(
-            layout, game.rules.cells, Effort.OPTIMAL
-        )
+        new_solver(game, Limits(max_memory=MIN_MEMORY)).solve(layout, game.rules.cells, effort)
 
     load("solver", use_every_search)

@@ -1,25 +1,25 @@
 """The efforts: which searches run on a layout, and in what order."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from toolkit.engine.jit import Boxed
+from toolkit.engine.first_wins import FINDING, PROGRESS, Desk, Errand, find_first_wins, replay_win
+from toolkit.engine.jit import Array, Boxed
 from toolkit.engine.position.layouts import LAYOUT
-from toolkit.engine.referee import INVALID, count_player_moves
+from toolkit.engine.referee import INVALID
 from toolkit.engine.scores.network import new_network, stored_weights
 from toolkit.engine.searches.dead_ends import DEAD_ENDS, FIRST_FLOOD
 from toolkit.engine.searches.tree import EXHAUSTED, GAVE_UP
-from toolkit.engine.searches.verdict import Style, find_any_win
+from toolkit.engine.searches.verdict import Style
 from toolkit.engine.shortening import Shortener, Win
-from toolkit.engine.transcript import TRANSCRIPT, transcribe
+from toolkit.engine.transcript import TRANSCRIPT
 from toolkit.engine.workspace import Workspace
 from toolkit.errors import DealsError
 from toolkit.game.games import Rules
-from toolkit.results import Effort, Status
+from toolkit.results import Columns, Effort, Status, columns_of
 
-HASTY = Style(hasty=True)
 HASTY_STATES = 100
 SMALL_FLOODS = 3
 
@@ -40,56 +40,85 @@ class Solver:
     """The searches of one game, for one thread. No layout affects the next."""
 
     def __init__(self, rules: Rules, workspace: Workspace) -> None:
-        self.space, self._by_suit = workspace, rules.builds_in_suit
+        self.space, self._rules = workspace, rules
         # Building in suit, every card is safe anyway, wins often need the rarer moves, and no card
         # has the two bases that floods merge.
-        self._haste_pays = not self._by_suit
-        self._complete = Style(first_flood=0 if self._by_suit else FIRST_FLOOD)
+        self._hasty_states = 0 if rules.builds_in_suit else HASTY_STATES
+        self._complete = Style(first_flood=0 if rules.builds_in_suit else FIRST_FLOOD)
         self._guide = new_network(stored_weights(rules, "guide"))
-        self._shortener = Shortener(rules, workspace)
         self._dead_ends = np.zeros(1, DEAD_ENDS)
-        self._transcript = np.empty(1, TRANSCRIPT)
-        self._scratch = np.zeros(2, LAYOUT)
-        self._text = self._transcript["text"][0]
+        self._desk = Desk(np.empty(1, TRANSCRIPT), np.zeros(2, LAYOUT))
+        self._text = self._desk.transcripts["text"][0]
 
     def solve(self, layout: Boxed, cells: int, effort: Effort) -> Outcome:
-        space = self.space
-        homeward, blockers = space.start(layout, cells, HASTY_STATES)
-        goal = self._first_win(self._complete)
+        [finding], [solution] = self._first_wins(layout, cells, self._complete)
+        goal, states, homeward, blockers, moves, player_moves = finding.item()
         if goal < 0:
-            return Outcome(_status_of(goal), states=space.states, at_limit=goal == GAVE_UP)
-        win, bound = self._replayed(layout, cells, goal), homeward + blockers
-        if effort == Effort.QUICK:
-            return Outcome(Status.SOLVED, *win, bound, win.moves == bound, space.states)
-        replayed = partial(self._replayed, layout, cells)
-        win, bound = self._shortener.improved(win, homeward, effort == Effort.OPTIMAL, replayed)
-        at_limit = space.was_stopped and win.moves > bound
-        return Outcome(Status.SOLVED, *win, bound, win.moves == bound, space.states, at_limit)
+            return Outcome(_status_of(goal), states=states, at_limit=goal == GAVE_UP)
+        win, bound = Win(solution, moves, player_moves), homeward + blockers
+        if effort != Effort.QUICK:
+            proving, replayed = effort == Effort.OPTIMAL, partial(self._replayed, layout, cells)
+            win, bound = self._shortener.improved(win, homeward, proving, replayed)
+        at_limit = self.space.was_stopped and win.moves > bound
+        return Outcome(Status.SOLVED, *win, bound, win.moves == bound, self.space.states, at_limit)
+
+    def solve_all(self, layouts: Array, cells: int, effort: Effort) -> Columns:
+        """What `solve` gives for each row. At `quick`, a call for each would double the time."""
+        if effort != Effort.QUICK:
+            return columns_of(Outcome, [self.solve(layout, cells, effort) for layout in layouts])
+        findings, solutions = self._first_wins(layouts.ravel(), cells, self._complete)
+        goals, bounds = findings["goal"], findings["homeward"] + findings["blockers"]
+        columns: Columns = {
+            "status": [str(Status.SOLVED)] * len(goals),
+            "solution": solutions,
+            "moves": findings["moves"].tolist(),
+            "player_moves": findings["player_moves"].tolist(),
+            "lower_bound": bounds.tolist(),
+            "optimal": ((goals >= 0) & (findings["moves"] == bounds)).tolist(),
+            "states": findings["states"].tolist(),
+            "at_limit": (goals == GAVE_UP).tolist(),
+        }
+        for row in np.flatnonzero(goals < 0):
+            columns["status"][row] = str(_status_of(goals[row]))
+            for name in "solution", "moves", "player_moves", "lower_bound":
+                columns[name][row] = None
+        return columns
 
     def verdict(self, layout: Boxed, cells: int) -> Status:
         """For layouts that are often lost, and often won only narrowly, as with the fewest cells.
 
         Smaller floods waste less on the narrow wins.
         """
-        self.space.start(layout, cells, HASTY_STATES)
-        goal = self._first_win(self._complete._replace(flood_budget=SMALL_FLOODS))
-        if goal >= 0:
-            self._replayed(layout, cells, goal)
-        return _status_of(goal)
+        style = self._complete._replace(flood_budget=SMALL_FLOODS)
+        return _status_of(self._first_wins(layout, cells, style)[0]["goal"][0])
 
-    def _first_win(self, complete: Style) -> int:
-        arguments = find_any_win, self._guide, self._dead_ends
-        goal = self.space.run(*arguments, HASTY) if self._haste_pays else GAVE_UP
-        self.space.lift_allowance()
-        return goal if goal >= 0 else self.space.run(*arguments, complete)
+    @cached_property
+    def _shortener(self) -> Shortener:
+        return Shortener(self._rules, self.space)
+
+    def _first_wins(self, layouts: Array, cells: int, complete: Style) -> tuple[Array, list[str]]:
+        """Each layout's FINDING and the text of its win. The workspace is left with the last."""
+        findings, progress = np.zeros(len(layouts), FINDING), np.zeros(1, PROGRESS)
+        limits = self._hasty_states, complete, self.space.max_states
+        errand = Errand(layouts, cells, *limits, findings, progress)
+        solutions: list[str] = []
+        while len(solutions) < len(layouts):
+            progress["written"] = 0
+            self.space.run(find_first_wins, self._guide, self._dead_ends, self._desk, errand)
+            solutions += self._text[: progress["written"][0]].tobytes().decode().splitlines()
+        _check_replay(findings["player_moves"].tolist())
+        return findings, solutions
 
     def _replayed(self, layout: Boxed, cells: int, goal: int) -> Win:
         """The last search's win, once the referee has replayed its text."""
-        text = self._text[: transcribe(self.space.tree, goal, layout, self._transcript)]
-        moves, player_moves = count_player_moves(layout, cells, text, self._scratch)
-        if player_moves == INVALID:
-            raise DealsError("a solution failed its replay: this is a fault in the solver")
-        return Win(text.tobytes()[:-1].decode(), moves, player_moves)
+        end, moves, player_moves = replay_win(self.space.tree, goal, layout, cells, self._desk, 0)
+        _check_replay([player_moves])
+        return Win(self._text[:end].tobytes()[:-1].decode(), moves, player_moves)
+
+
+def _check_replay(player_moves: list[int]) -> None:
+    if INVALID in player_moves:
+        raise DealsError("a solution failed its replay: this is a fault in the solver")
 
 
 def _status_of(goal: int) -> Status:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from toolkit.engine.intrinsics import lanes_equal, lowest, unsigned, widen
-from toolkit.engine.jit import Array, Boxed, Record, entry, inline, record_type
+from toolkit.engine.jit import Array, Boxed, Record, inline, kernel, record_type
 from toolkit.engine.position.board import (
     IN_CELL,
     column_of,
@@ -31,18 +31,22 @@ LONGEST_MOVE = len("1010 ")
 MAX_TEXT = 1 << 20
 
 TRANSCRIPT = record_type(
-    ("length", np.int64),
+    ("end", np.int64),
+    ("limit", np.int64),
     ("empty_cells", np.int64),
     ("cell_of", np.uint8, DECK),
-    ("text", np.uint8, MAX_TEXT),
+    ("text", np.uint8, 2 * MAX_TEXT),
 )
 
 
-@entry
-def transcribe(boxed: Tree, goal: int, layouts: Boxed, transcripts: Boxed) -> int:
-    """Write the way from the layout to a node, and give its length. This spoils the queue."""
+@kernel
+def transcribe(boxed: Tree, goal: int, layouts: Boxed, transcripts: Boxed, start: int) -> int:
+    """Write the way from the layout to a node, and give its end. This spoils the queue.
+
+    `start` is where in the text, and below MAX_TEXT.
+    """
     tree, layout, transcript = opened(boxed), layouts[0], transcripts[0]
-    transcript.length = transcript.empty_cells = 0
+    transcript.end, transcript.limit, transcript.empty_cells = start, start + MAX_TEXT, 0
     for cell in range(MAX_CELLS):
         if layout.cells[cell] == NO_CARD:
             transcript.empty_cells |= 1 << cell
@@ -58,7 +62,7 @@ def transcribe(boxed: Tree, goal: int, layouts: Boxed, transcripts: Boxed) -> in
         if move == NO_MOVE:
             node = widen(tree.nodes[node].link)
             if node == NO_NODE:
-                return widen(transcript.length)
+                return widen(transcript.end)
             move = widen(tree.nodes[node].move)
         _write_move(transcript, board, move)
         play(puzzle, board, move)
@@ -114,11 +118,11 @@ def _cell_letter(cell: int) -> int:
 @inline
 def _write(transcript: Record, source: int, destination: int) -> None:
     # A text that does not fit is cut short, and then fails its replay.
-    if transcript.length + LONGEST_MOVE <= MAX_TEXT:
-        at = _write_place(transcript.text, widen(transcript.length), source)
+    if transcript.end + LONGEST_MOVE <= transcript.limit:
+        at = _write_place(transcript.text, widen(transcript.end), source)
         at = _write_place(transcript.text, at, destination)
         transcript.text[unsigned(at)] = SPACE
-        transcript.length = at + 1
+        transcript.end = at + 1
 
 
 @inline

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from toolkit.engine.jit import Boxed
 from toolkit.engine.position.board import set_up
 from toolkit.engine.searches.tree import NEEDS_ROOM, capacity_of, grown, new_tree
@@ -18,29 +20,30 @@ class Workspace:
     """A tree for one thread. It reserves memory as its searches grow, which changes no result."""
 
     def __init__(self, limits: Limits) -> None:
-        self._max_states = min(limits.max_states, _MOST_STATES)
+        # In an array, so that compiled code sees it change.
+        self.max_states = np.array([min(limits.max_states, _MOST_STATES)])
         self.tree = new_tree(capacity_of((limits.max_memory - RESERVED_MEGABYTES) * 10**6))
         # Views, since NumPy is slow to look a field up.
         self._expanded = self.tree.counters["expanded"]
         self._max_expanded = self.tree.counters["max_expanded"]
         self._was_stopped = self.tree.counters["was_stopped"]
 
-    def start(self, layout: Boxed, cells: int, allowance: int = _MOST_STATES) -> tuple[int, int]:
+    def start(self, layout: Boxed, cells: int) -> tuple[int, int]:
         """Take up a layout. Return its cards that are not home, and the blockers among them."""
-        self._expanded[0], self._was_stopped[0] = 0, False
-        self.allow(allowance)
+        self._expanded[0] = 0
+        self.lift_allowance()
         return set_up(self.tree.puzzle, layout, cells)
 
     def allow(self, states: int) -> None:
         """Let the next searches expand only so many more positions, within the limits."""
-        self._max_expanded[0] = min(self.states + states, self._max_states)
+        self._max_expanded[0] = min(self.states + states, int(self.max_states[0]))
 
     def lift_allowance(self) -> None:
-        self._max_expanded[0], self._was_stopped[0] = self._max_states, False
+        self._max_expanded[0], self._was_stopped[0] = int(self.max_states[0]), False
 
     def abandon(self) -> None:
         """From another thread: make this and every later search give up at once."""
-        self._max_expanded[0] = self._max_states = 0
+        self.max_states[0] = self._max_expanded[0] = 0
 
     def run(self, search: Callable[..., int], *arguments: object) -> int:
         while (goal := search(self.tree, *arguments)) == NEEDS_ROOM:
@@ -68,12 +71,12 @@ class Workspace:
     def headroom(self) -> float:
         """How many times the states so far, and the last search's nodes, fit in the limits."""
         counters = self.tree.counters[0]
-        in_states = self._max_states / max(self.states, 1)
+        in_states = int(self.max_states[0]) / max(self.states, 1)
         return max(min(in_states, float(counters["max_nodes"] / counters["nodes"])), 1)
 
     @property
     def is_abandoned(self) -> bool:
-        return self._max_states == 0
+        return not self.max_states[0]
 
     @property
     def least_priority(self) -> int:

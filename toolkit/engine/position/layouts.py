@@ -44,8 +44,8 @@ def pack_position(position: Position, rules: Rules) -> Boxed:
     return layouts
 
 
-def pack_decks(decks: Sequence[Deck] | Array, rules: Rules, cells: int) -> list[Boxed]:
-    """As `toolkit.game.position.deal_out` deals them, many at once."""
+def pack_decks(decks: Sequence[Deck] | Array, rules: Rules, cells: int) -> Array:
+    """As `toolkit.game.position.deal_out` deals them, many at once: each row is boxed."""
     cards = np.frombuffer(b"".join(decks), np.uint8) if isinstance(decks, Sequence) else decks
     cards = cards.reshape(-1, DECK)
     layouts = _empty_layouts(len(cards), rules)
@@ -54,10 +54,10 @@ def pack_decks(decks: Sequence[Deck] | Array, rules: Rules, cells: int) -> list[
         layouts["piles"][:, column, :height] = cards[:, column : in_columns : rules.columns]
         layouts["heights"][:, column] = height
     layouts["cells"][:, list(rules.cells_dealt_to(cells))] = cards[:, in_columns:]
-    return list(layouts.reshape(-1, 1))
+    return layouts.reshape(-1, 1)
 
 
-def deal_layouts(deals: Sequence[int], rules: Rules, cells: int) -> list[Boxed]:
+def deal_layouts(deals: Sequence[int], rules: Rules, cells: int) -> Array:
     decks = np.empty((len(deals), DECK), np.uint8)
     _shuffle(np.array(deals, np.int64), decks, np.empty(DECK, np.uint8))
     return pack_decks(decks, rules, cells)
