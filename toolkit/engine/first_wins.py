@@ -29,11 +29,18 @@ PROGRESS = record_type(
 )
 
 
+class Plan(NamedTuple):
+    """A hasty try, if it has any states, and then a complete search."""
+
+    hasty: Style
+    hasty_states: int
+    complete: Style
+
+
 class Errand(NamedTuple):
     layouts: Array
     cells: int
-    hasty_states: int  # for a hasty try before the complete search; 0 for none
-    complete: Style
+    plan: Plan
     max_states: Boxed  # another thread may lower it
     findings: Array
     progress: Boxed
@@ -54,16 +61,16 @@ def find_first_wins(
 
     The text gets a line for each layout: its win, or nothing.
     """
-    counters, progress = boxed.counters[0], errand.progress[0]
+    counters, plan, progress = boxed.counters[0], errand.plan, errand.progress[0]
     while progress.finished < len(errand.layouts) and progress.written < MAX_TEXT:
         layouts, finding = errand.layouts[progress.finished :], errand.findings[progress.finished]
         if not counters.is_paused:
             finding.homeward, finding.blockers = set_up(boxed.puzzle, layouts, errand.cells)
-            counters.expanded, progress.is_hasty = 0, errand.hasty_states > 0
+            counters.expanded, progress.is_hasty = 0, plan.hasty_states > 0
         while True:
             was_hasty = progress.is_hasty
-            _allow(counters, errand.max_states[0], errand.hasty_states * was_hasty)
-            style = Style(True, 0, 0) if was_hasty else errand.complete
+            _allow(counters, errand.max_states[0], plan.hasty_states * was_hasty)
+            style = plan.hasty if was_hasty else plan.complete
             finding.goal = find_any_win(boxed, guides, dead_ends, style)
             if finding.goal == NEEDS_ROOM:
                 return NEEDS_ROOM
@@ -81,7 +88,7 @@ def find_first_wins(
 def replay_win(
     boxed: Tree, goal: int, layouts: Boxed, cells: int, desk: Desk, start: int
 ) -> tuple[int, int, int]:
-    """Write a win into the text. Return its end, and the moves and player's moves by the referee."""
+    """Write a win into the text. Return its end, and the two counts of the referee."""
     end = transcribe(boxed, goal, layouts, desk.transcripts, start)
     text = desk.transcripts[0].text[start:end]
     moves, player_moves = count_player_moves(layouts, cells, text, desk.scratch)

@@ -5,7 +5,15 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from toolkit.engine.first_wins import FINDING, PROGRESS, Desk, Errand, find_first_wins, replay_win
+from toolkit.engine.first_wins import (
+    FINDING,
+    PROGRESS,
+    Desk,
+    Errand,
+    Plan,
+    find_first_wins,
+    replay_win,
+)
 from toolkit.engine.jit import Array, Boxed
 from toolkit.engine.position.layouts import LAYOUT
 from toolkit.engine.referee import INVALID
@@ -20,8 +28,17 @@ from toolkit.errors import DealsError
 from toolkit.game.games import Rules
 from toolkit.results import Columns, Effort, Status, columns_of
 
-HASTY_STATES = 100
-SMALL_FLOODS = 3
+# By whether columns build in suit: the plans of `solve` and of `verdict`. Building in suit, every
+# card is safe anyway, wins often need the rarer moves, and no card has the two bases that floods
+# merge.
+_IN_SUIT = Plan(Style(), 0, Style())
+PLANS = {
+    False: (
+        Plan(Style(hasty=True, choosy=True), 150, Style(first_flood=FIRST_FLOOD)),
+        Plan(Style(hasty=True), 100, Style(first_flood=FIRST_FLOOD, flood_budget=3)),
+    ),
+    True: (_IN_SUIT, _IN_SUIT),
+}
 
 
 @dataclass(slots=True)
@@ -41,17 +58,14 @@ class Solver:
 
     def __init__(self, rules: Rules, workspace: Workspace) -> None:
         self.space, self._rules = workspace, rules
-        # Building in suit, every card is safe anyway, wins often need the rarer moves, and no card
-        # has the two bases that floods merge.
-        self._hasty_states = 0 if rules.builds_in_suit else HASTY_STATES
-        self._complete = Style(first_flood=0 if rules.builds_in_suit else FIRST_FLOOD)
+        self._plan, self._narrow_plan = PLANS[rules.builds_in_suit]
         self._guide = new_network(stored_weights(rules, "guide"))
         self._dead_ends = np.zeros(1, DEAD_ENDS)
         self._desk = Desk(np.empty(1, TRANSCRIPT), np.zeros(2, LAYOUT))
         self._text = self._desk.transcripts["text"][0]
 
     def solve(self, layout: Boxed, cells: int, effort: Effort) -> Outcome:
-        [finding], [solution] = self._first_wins(layout, cells, self._complete)
+        [finding], [solution] = self._first_wins(layout, cells, self._plan)
         goal, states, homeward, blockers, moves, player_moves = finding.item()
         if goal < 0:
             return Outcome(_status_of(goal), states=states, at_limit=goal == GAVE_UP)
@@ -66,7 +80,7 @@ class Solver:
         """What `solve` gives for each row. At `quick`, a call for each would double the time."""
         if effort != Effort.QUICK:
             return columns_of(Outcome, [self.solve(layout, cells, effort) for layout in layouts])
-        findings, solutions = self._first_wins(layouts.ravel(), cells, self._complete)
+        findings, solutions = self._first_wins(layouts.ravel(), cells, self._plan)
         goals, bounds = findings["goal"], findings["homeward"] + findings["blockers"]
         columns: Columns = {
             "status": [str(Status.SOLVED)] * len(goals),
@@ -89,18 +103,16 @@ class Solver:
 
         Smaller floods waste less on the narrow wins.
         """
-        style = self._complete._replace(flood_budget=SMALL_FLOODS)
-        return _status_of(self._first_wins(layout, cells, style)[0]["goal"][0])
+        return _status_of(self._first_wins(layout, cells, self._narrow_plan)[0]["goal"][0])
 
     @cached_property
     def _shortener(self) -> Shortener:
         return Shortener(self._rules, self.space)
 
-    def _first_wins(self, layouts: Array, cells: int, complete: Style) -> tuple[Array, list[str]]:
+    def _first_wins(self, layouts: Array, cells: int, plan: Plan) -> tuple[Array, list[str]]:
         """Each layout's FINDING and the text of its win. The workspace is left with the last."""
         findings, progress = np.zeros(len(layouts), FINDING), np.zeros(1, PROGRESS)
-        limits = self._hasty_states, complete, self.space.max_states
-        errand = Errand(layouts, cells, *limits, findings, progress)
+        errand = Errand(layouts, cells, plan, self.space.max_states, findings, progress)
         solutions: list[str] = []
         while len(solutions) < len(layouts):
             progress["written"] = 0

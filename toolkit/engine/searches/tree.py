@@ -284,12 +284,17 @@ def visit(tree: Tree, index: int) -> None:
 @inline
 def expand(tree: Tree, parent: int) -> int:
     """Fill `moves` and `children` for the node just visited, and return their number."""
+    return expand_by(tree, parent, list_moves(tree.puzzle, tree.board, tree.moves))
+
+
+@inline
+def expand_by(tree: Tree, parent: int, total: int) -> int:
+    """Likewise, for so many moves that are in `moves` already."""
     counters, node = tree.counters, tree.nodes[unsigned(parent)]
     node.state, node.link = EXPANDED, counters.expanded % RECENT_BOARDS
     copy_board(tree.recent[unsigned(node.link)], tree.board)
     tree.recent[unsigned(node.link)].node = parent
     counters.expanded += 1
-    total = list_moves(tree.puzzle, tree.board, tree.moves)
     make_room(tree, total)
     for index in range(total):
         child = tree.children[index]

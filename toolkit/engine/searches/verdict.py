@@ -6,8 +6,10 @@ from toolkit.engine.intrinsics import highest, unsigned, widen
 from toolkit.engine.jit import Boxed, Record, entry, inline
 from toolkit.engine.position.board import key_of
 from toolkit.engine.position.cardsets import ALL_CARDS
+from toolkit.engine.position.moves import list_moves
 from toolkit.engine.scores.network import SCORE_UNIT, prepare, score
 from toolkit.engine.searches.dead_ends import forget_dead_ends, is_dead_end
+from toolkit.engine.searches.merits import keep_likely_moves
 from toolkit.engine.searches.tree import (
     CROWDS,
     EXHAUSTED,
@@ -21,7 +23,7 @@ from toolkit.engine.searches.tree import (
     at_limit,
     dequeue,
     enqueue,
-    expand,
+    expand_by,
     find,
     hash_of,
     key_at,
@@ -37,6 +39,8 @@ PRIORITIES = 2048
 # that led to it, and for each doubling of the turns that positions with its stubs have had.
 STEP_PENALTY = SCORE_UNIT // 4
 CROWD_PENALTY = SCORE_UNIT
+# A choosy search takes a move without a rival on trust, as so much nearer a win.
+ON_TRUST = 21
 
 
 class Style(NamedTuple):
@@ -45,6 +49,7 @@ class Style(NamedTuple):
     hasty: bool = False
     first_flood: int = 0  # after so many, skip dead ends; not where columns build in suit
     flood_budget: int = 8  # times the expansions so far, with those of earlier floods
+    choosy: bool = False  # if hasty: try only the likeliest moves
 
 
 @entry
@@ -69,14 +74,22 @@ def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style) -> int
             return GAVE_UP
         visit(tree, parent)
         steps = min(tree.nodes[parent].cost + 1, PRIORITIES)
-        for index in range(expand(tree, parent)):
+        total = list_moves(tree.puzzle, tree.board, tree.moves)
+        if style.choosy:
+            setbacks = max(tree.counters.expanded + 1 - steps, 0)
+            total = keep_likely_moves(tree.puzzle, tree.board, tree.moves, total, setbacks)
+        is_trusted = style.choosy and total == 1 and parent != ROOT
+        for index in range(expand_by(tree, parent, total)):
             child = tree.children[index]
             known, slot = find(tree, key_of(child))
             if known == NO_NODE:
                 added = add(tree, child, slot, parent, tree.moves[index], steps)
                 if child.home == ALL_CARDS:
                     return added
-                priority = score(guide, tree.puzzle, child) + STEP_PENALTY * steps
+                if is_trusted:
+                    priority = tree.nodes[parent].score - ON_TRUST
+                else:
+                    priority = score(guide, tree.puzzle, child) + STEP_PENALTY * steps
                 tree.nodes[unsigned(added)].score = priority
                 enqueue(tree, added, priority)
     return NEEDS_ROOM
