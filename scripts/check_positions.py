@@ -38,6 +38,7 @@ from toolkit.hints.purposes import Aim
 from toolkit.pars import par
 from toolkit.results import Effort, Status
 from toolkit.solving import solve
+from toolkit.wording import counted
 
 # fc-solve's default moves are quick, but miss some wins.
 FC_SOLVE_SEARCHES = ["-mi 50000", "-to 01ABCDE -sp r:tf -mi 100000"]
@@ -113,7 +114,8 @@ class Follower:
 
     def __init__(self) -> None:
         self.seconds: list[float] = []
-        self.longest_stage = self.concrete = self.undecided = self.games = self.pars = 0
+        self.stage_lengths: Counter[int] = Counter()
+        self.concrete = self.undecided = self.games = self.pars = 0
         self.moves: Counter[str] = Counter()
 
     def faults(self, game: Game, deal: int) -> Iterator[str]:
@@ -136,21 +138,20 @@ class Follower:
                 yield f"{game.label} {deal}, by each hint's {field}: {error}"
 
     def add(self, other: "Follower") -> None:
-        longest = max(self.longest_stage, other.longest_stage)
         for name, value in vars(other).items():
             setattr(self, name, getattr(self, name) + value)
-        self.longest_stage = longest
 
     def summary(self) -> str:
         if not self.games:
             return "no deal is winnable."
         seconds = sorted(self.seconds)
         hints = len(seconds)
+        whole, single = (self.moves[field] / self.pars - 1 for field in ("moves", "move"))
         return (
-            f"{self.games} deals; over par by {self.moves['moves'] / self.pars - 1:.1%} playing "
-            f"all, {self.moves['move'] / self.pars - 1:.1%} playing one; {hints:,} hints, "
-            f"{self.concrete / hints:.1%} concrete, {self.undecided / hints:.1%} with a move "
-            f"undecided; longest stage {self.longest_stage}; mean {sum(seconds) / hints:.3f} s, "
+            f"{counted(self.games, 'deal')}; against par {whole:+.1%} playing all, {single:+.1%} "
+            f"playing one; {hints:,} hints, {self.concrete / hints:.1%} concrete, "
+            f"{self.undecided} with a move undecided; longest stage {max(self.stage_lengths)}; "
+            f"mean {sum(seconds) / hints:.3f} s, "
             f"99% within {seconds[math.ceil(0.99 * hints) - 1]:.2f} s, longest {seconds[-1]:.2f} s."
         )
 
@@ -158,7 +159,7 @@ class Follower:
         started = time.process_time()
         advice = hint(position, game)
         self.seconds.append(time.process_time() - started)
-        self.longest_stage = max(self.longest_stage, *(len(each.turns) for each in advice.stages))
+        self.stage_lengths.update(len(stage.turns) for stage in advice.stages)
         self.concrete += all(stage.aim is not Aim.OTHER for stage in advice.stages)
         self.undecided += bool(advice.undecided)
         return advice

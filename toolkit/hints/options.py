@@ -1,5 +1,6 @@
 """Which of a position's moves keep the win, and which lose it."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -72,7 +73,6 @@ class Judge:
         hard = {key: turn for turn in self._turns if (key := self._key(turn)) not in self._known}
         for done, turn in enumerate(hard.values()):
             self._decide(turn, self._budget.left // (len(hard) - done))
-            self._shorten(turn)
         return list(map(self._judged, self._turns))
 
     def _key(self, turn: Turn) -> Position:
@@ -86,10 +86,12 @@ class Judge:
                     self._known[key] = verdict.player_moves
 
     def _shorten(self, turn: Turn) -> None:
-        if moves := self._known.get(key := self._key(turn)):
+        """The par search may also win a position that a glance left undecided."""
+        if moves := self._known.get(key := self._key(turn), math.inf):
             with suppress(LimitReachedError):
-                if win := self._budget.short_win(turn.position):
-                    self._known[key] = min(moves, len(win))
+                win = self._budget.short_win(turn.position)
+                if win and len(win) < moves:
+                    self._known[key] = len(win)
 
     def _judged(self, turn: Turn) -> Option:
         if (key := self._key(turn)) not in self._known:

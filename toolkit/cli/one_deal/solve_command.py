@@ -118,7 +118,7 @@ def _explained(title: str, position: Position, result: Result, *, as_page: bool)
         return render_page(title, verdict, position, result.game, stages).rstrip("\n")
     lines = [f"{title} {_verdict(result)}"]
     if steps:
-        lines += [f"With runs and auto-home, a player wins in {moves}.", ""]
+        lines += [f"With runs and auto-home, a player wins in {moves} by the route below.", ""]
     return "\n".join(lines + staged_steps(steps, stages))
 
 
