@@ -144,7 +144,7 @@ def load_par_searches(effort: Effort = Effort.OPTIMAL) -> None:
         solver = solving.new_solver(game, Limits(max_memory=MIN_MEMORY))
         find_par(solver, None, deal_out(shuffled_deck(2), game.rules), game, effort)
 
-    solving.load_engine()
+    solving.load_engine(Effort.SHORT)
     load("search for par", use_every_search)
 
 

@@ -1,4 +1,4 @@
-"""Verdicts and solutions. Numba is loaded at the first call, not on import."""
+"""Verdicts and solutions. The engine is loaded at the first call, not on import."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -67,8 +67,7 @@ def solve_deals(
 def pack_deals(
     deals: Sequence[int], game: Game, cells: int, starts: Sequence[Deck | Position] | None
 ) -> "Array":
-    """The layouts of numbered deals, or of `starts` in their place, with their verdicts' search
-    loaded.
+    """The layouts of numbered deals, or of `starts` in their place, with `quick` loaded.
 
     A position must be sound, and have the game's columns and so many cells.
     """

@@ -50,7 +50,7 @@ SECTIONS = {
     "--release",
     "checkout",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-    help="A checkout of the last release, for the section `release`.",
+    help="A checkout of the last release, for the sections `release` and `start`.",
 )
 def main(
     reference: Path, sections: tuple[str, ...], keep: Path | None, checkout: Path | None

@@ -42,6 +42,11 @@ class Bench:
     release: Path | None = None
     wrong: list[str] = field(default_factory=list)
 
+    @property
+    def released(self) -> tuple[str, ...]:
+        """The command `deals` of the release."""
+        return "env", f"--chdir={self.release}", f"PYTHONPATH={self.release}", *DEALS
+
     @cached_property
     def peer_freecell(self) -> float:
         """CPU seconds for the verdicts of 1 to LAST_DEAL."""

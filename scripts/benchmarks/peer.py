@@ -5,7 +5,7 @@ import resource
 import subprocess
 from typing import NamedTuple
 
-from benchmarks.measure import measure
+from benchmarks.measure import Cost, measure
 
 from toolkit import Game, layout
 from toolkit.formats.boards import BoardFormat, write_board
@@ -24,8 +24,12 @@ class Attempt(NamedTuple):
     cpu_seconds: float
 
 
+def run_range(last: int, *options: str) -> Cost:
+    return measure(*_LIMITED, RANGE_PROGRAM, 1, last, 1000, *options)
+
+
 def time_range(last: int, *options: str) -> float:
-    return measure(*_LIMITED, RANGE_PROGRAM, 1, last, 1000, *options).cpu_seconds
+    return run_range(last, *options).cpu_seconds
 
 
 def attempt(deal: int, game: Game, max_states: int, *options: str) -> Attempt:

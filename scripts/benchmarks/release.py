@@ -2,7 +2,7 @@
 
 import polars as pl
 from benchmarks.bench import LAST_DEAL, Bench, show
-from benchmarks.measure import DEALS, in_turns, measure
+from benchmarks.measure import in_turns, measure
 
 from toolkit import Effort, Game
 from toolkit.game.games import DEFAULT_GAMES
@@ -15,7 +15,7 @@ def compare(bench: Bench) -> None:
     if bench.release is None:
         show("skipped", "give its checkout as --release DIR")
         return
-    released = "env", f"--chdir={bench.release}", f"PYTHONPATH={bench.release}", *DEALS
+    released = bench.released
     measure(*released, "solve", 1)
     for effort, last in (Effort.QUICK, LAST_DEAL), (Effort.SHORT, SHORT_DEALS):
         for game in DEFAULT_GAMES:

@@ -1,39 +1,74 @@
 """The effort `quick`: start-up, speed and right answers."""
 
+from collections.abc import Callable
+from functools import partial
+
 import polars as pl
-from benchmarks.bench import LAST_DEAL, QUICK, Bench, rate_of, show
-from benchmarks.measure import DEALS, measure
+from benchmarks import peer
+from benchmarks.bench import LAST_DEAL, OPTIMAL, QUICK, Bench, rate_of, show
+from benchmarks.measure import DEALS, Cost, in_turns, measure
 
 from toolkit import Game
 from toolkit.analysis.published import PUBLISHED_RATES
-from toolkit.game.games import DEFAULT_GAMES
+from toolkit.engine.processor import PLAIN_VARIABLE, chosen_processor
 
 MILLION = 1_000_000
 # Enough for one worker to take about a minute.
-DEALS_FOR_WORKERS = 128_000
+DEALS_FOR_WORKERS = 192_000
 
 
 def start_up(bench: Bench) -> None:
-    print("Start-up, in wall time")
+    print("Start-up")
+    programs = [DEALS, *([bench.released] if bench.release else [])]
     cache = "env", f"DEALS_CACHE={bench.emptied('cache')}"
-    show("first solve, compiling", f"{measure(*cache, *DEALS, 'solve', 1).wall_seconds:.0f} s")
-    for command in "grade", "par":
-        seconds = measure(*cache, *DEALS, command, 1).wall_seconds
-        show(f"first {command}, compiling", f"{seconds:.0f} s")
-    for command in "show", "solve", "hint", "grade", "par":
-        show(f"deals {command} 1", f"{measure(*cache, *DEALS, command, 1).wall_seconds:.2f} s")
-    other = measure(*cache, *DEALS, "solve", 1, "--game", Game.SEAHAVEN)
-    show("first solve of another game", f"{other.wall_seconds:.2f} s")
+
+    def jobs(*words: str | int) -> list[Callable[[], Cost]]:
+        return [partial(measure, *cache, *program, *words) for program in programs]
+
+    # The release has no `par`. Each command compiles only what the earlier ones have not.
+    firsts = {
+        "solve": jobs("solve", 1),
+        "solve at optimal": jobs("solve", 6, *OPTIMAL),
+        "grade": jobs("grade", 1),
+        "par": jobs("par", 1)[:1],
+    }
+    for name, each in firsts.items():
+        show(f"first {name}, compiling", _beside_release([job().cpu_seconds for job in each]))
+    for command in "show", "solve", "hint", "grade":
+        show(f"deals {command} 1", _beside_release(in_turns(*jobs(command, 1))))
+    show("deals par 1", _beside_release(in_turns(jobs("par", 1)[0])))
+    other = jobs("solve", 1, "--game", Game.SEAHAVEN)[0]()
+    show("first solve of another game", _beside_release([other.cpu_seconds]))
+
+
+def _beside_release(seconds: list[float]) -> str:
+    now, *released = seconds
+    shares = (f", {now / before:.2f} of the release's {before:.2f} s" for before in released)
+    return f"{now:.2f} s{''.join(shares)}"
 
 
 def quick(bench: Bench) -> None:
-    print(f"Quick, 1-{LAST_DEAL}")
-    for game in DEFAULT_GAMES:
-        peer = bench.peer_freecell if game == Game.FREECELL else bench.peer_bakers
-        cost = bench.solve("quick", 1, LAST_DEAL, "--game", game, *QUICK)
-        ratio = f"{peer / cost.cpu_seconds:.1f} times as fast"
-        show(game, f"{cost.cpu_seconds:.1f} s, {ratio}; largest worker {cost.worker_mb:.0f} MB")
-        bench.check_verdicts("quick", game)
+    print(f"Quick, 1-{LAST_DEAL}, with {chosen_processor().instructions} instructions")
+    job = 1, LAST_DEAL, "--game", Game.FREECELL, *QUICK
+    plain = "env", f"{PLAIN_VARIABLE}=1", *DEALS
+    measure(*plain, "solve", 1, *QUICK)
+    theirs, ours, in_plain = in_turns(
+        lambda: peer.run_range(LAST_DEAL, "-l", "cm"),
+        lambda: bench.solve("quick", *job),
+        lambda: measure(*plain, "solve-range", *job, "--store", bench.emptied("plain")),
+    )
+    show("fc-solve, FreeCell, in turns", f"{theirs:.1f} s")
+    show(Game.FREECELL, f"{ours:.1f} s, {theirs / ours:.1f} times as fast")
+    bench.check_verdicts("quick", Game.FREECELL)
+    stores = bench.store("quick"), bench.store("plain")
+    rows, plain_rows = (store.solutions().sort("deal").collect() for store in stores)
+    figure = f"{in_plain:.1f} s, {theirs / in_plain:.1f} times as fast"
+    bench.check("the same rows with plain code", rows.equals(plain_rows), figure)
+
+    cost = bench.solve("quick", 1, LAST_DEAL, "--game", Game.BAKERS, *QUICK)
+    ratio = f"{bench.peer_bakers / cost.cpu_seconds:.1f} times as fast"
+    show(Game.BAKERS, f"{cost.cpu_seconds:.1f} s, {ratio}; largest worker {cost.worker_mb:.0f} MB")
+    bench.check_verdicts("quick", Game.BAKERS)
 
 
 def workers(bench: Bench) -> None:

@@ -116,7 +116,7 @@ def test_a_script_needs_no_guard_and_no_short_tmpdir(tmp_path, source):
 from contextlib import closing
 from toolkit.batch.workers.driver import drive
 from toolkit.batch.workers.pool import Pool
-with closing(Pool(1, needs_engine=False)) as pool:
+with closing(Pool(1, preloaded=None)) as pool:
     print([done.result for ended in drive([(sum, [7])], pool) for _, done in ended])
 """
     (tmp_path / "script.py").write_text(script)

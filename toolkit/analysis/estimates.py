@@ -35,7 +35,7 @@ def _wilson_low(wins: int, trials: int) -> float:
 
 def student_t(degrees: int) -> float:
     """How many standard errors lie on each side of a mean in its 95% interval."""
-    # Not SciPy: wherever that is installed, Numba imports it, which delays every search.
+    # Not SciPy, which is large and slow to load.
     import mpmath
 
     def excess(t: float) -> object:

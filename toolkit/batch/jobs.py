@@ -1,7 +1,7 @@
 """Solving, grading and finding the pars of sets of deals, into a store."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -56,7 +56,7 @@ def solve_range(
         pending = to_solve(job.store, block, wanted, effort, limits, redo)
         return [(Solve(block.game, block.cells, at, limits), pending[at]) for at in pending]
 
-    return job.run_everywhere(deals, games, cells, plan)
+    return replace(job, preloaded=effort).run_everywhere(deals, games, cells, plan)
 
 
 def grade_range(
@@ -153,6 +153,7 @@ class _Job:
     jobs: int | None
     scheduler: str | None
     progress: Progress
+    preloaded: Effort = Effort.QUICK
 
     def run_everywhere(self, deals: object, games: object, cells: object, plan: Plan) -> Run:
         variants = read_variants(games, cells)
@@ -177,7 +178,7 @@ class _Job:
         """Checks the arguments now, and connects when called."""
         jobs = read_jobs(self.jobs)
         if self.scheduler is None:
-            return lambda: Pool(jobs)
+            return lambda: Pool(jobs, self.preloaded)
         address = read_instance(self.scheduler, str, "scheduler")
         return lambda: Cluster(address)
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from toolkit.formats.boards import Orientation, interpret
 from toolkit.game.cards import DECK_SIZE, Deck, card_name
 from toolkit.game.games import MAX_CELLS, Game
 from toolkit.game.numbering import layout
@@ -31,6 +30,8 @@ class OwnDeal(NamedTuple):
         """The game must fit. A deck wherever that will do, as the engine deals it faster."""
         shape = game if self.shape is None else Game(self.shape)
         if self.board is not None:
+            from toolkit.formats.boards import Orientation, interpret
+
             position = interpret(self.board, shape, None, Orientation.COLUMNS).position
             return _with_cells(position, cells)
         deck = bytes(map(_CARDS.__getitem__, str(self.deck).split()))

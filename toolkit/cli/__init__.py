@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import signal
 import sys
 from collections import UserDict
@@ -62,6 +63,7 @@ def main() -> NoReturn:
     # Importing polars or Numba makes many objects, and searching them for garbage finds none.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin at first
     # A batch system ends a job with SIGTERM, which should keep finished work as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # closed input reads as empty

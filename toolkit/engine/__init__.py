@@ -1,1 +1,1 @@
-"""The compiled searches. Importing any module of this package loads Numba."""
+"""The compiled searches. Importing any module of this package loads NumPy and LLVM."""

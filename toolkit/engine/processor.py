@@ -1,7 +1,6 @@
 """The processor that kernels are compiled for."""
 
 import os
-from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -37,6 +36,7 @@ class Processor(NamedTuple):
 def chosen_processor() -> Processor:
     if os.environ.get(PLAIN_VARIABLE, "0") not in ("", "0"):
         return Processor()
-    with suppress(RuntimeError):  # some systems do not tell
+    try:
         return Processor(llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
-    return Processor()
+    except RuntimeError:  # some systems do not tell
+        return Processor()

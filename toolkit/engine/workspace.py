@@ -10,7 +10,7 @@ from toolkit.engine.searches.tree import NEEDS_ROOM, capacity_of, grown, new_tre
 from toolkit.errors import DealsError
 from toolkit.results import Limits
 
-# What Python, Numba and the engine's fixed tables may take of a process's memory.
+# What Python, its libraries and the engine's fixed tables may take of a process's memory.
 RESERVED_MEGABYTES = 250
 # Leaves room for the sums that the searches make of it.
 _MOST_STATES = 2**62

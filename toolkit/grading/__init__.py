@@ -1,4 +1,4 @@
-"""Grades of winnable deals. Numba is loaded at the first call, not on import."""
+"""Grades of winnable deals. The engine is loaded at the first call, not on import."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -65,7 +65,7 @@ def verify_rows(
             yield _replay(store, block, ParClaim, store.read(Table.PARS, block, None, deals))
 
     with (
-        closing(Pool(jobs, needs_engine=False)) as pool,
+        closing(Pool(jobs, preloaded=None)) as pool,
         progress("Replaying", found.rows) as advance,
     ):
         for reports in drive(work(), pool):

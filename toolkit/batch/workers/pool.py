@@ -22,6 +22,7 @@ from types import ModuleType
 
 from toolkit.batch.workers.driver import Batch, Done, Lost, Report, run_timed
 from toolkit.errors import DealsError, InputError
+from toolkit.results import Effort
 
 ENGINE_VARIABLE = "DEALS_PRELOAD_ENGINE"
 PARENT_VARIABLE = "DEALS_PRELOAD_PARENT"
@@ -52,8 +53,8 @@ class _Worker:
 class Pool:
     """Up to `jobs` processes, each started when there is work that the others cannot take.
 
-    Where there is a fork server and the work `needs_engine`, the server loads that once, and the
-    workers inherit it.
+    Where there is a fork server, it loads the searches of the effort `preloaded` once, and the
+    workers inherit them.
     """
 
     batch_seconds = 0.3
@@ -61,14 +62,14 @@ class Pool:
     # A batch this late holds a hard item. It is taken back, so that the others need not wait.
     overdue_seconds = 3.0
 
-    def __init__(self, jobs: int | None = None, *, needs_engine: bool = True) -> None:
+    def __init__(self, jobs: int | None = None, preloaded: Effort | None = Effort.QUICK) -> None:
         cores = usable_cores()
         self._jobs = cores if jobs is None else min(jobs, _MAX_JOBS_A_CORE * cores)
         if self._jobs < 1:
             raise InputError(f"{jobs} jobs: choose 1 or more")
         if sys.platform == "win32":
             self._jobs = min(self._jobs, _WINDOWS_MAX_JOBS)
-        self._needs_engine = needs_engine
+        self._preloaded = preloaded
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, tuple[Batch, float]] = {}
 
@@ -102,7 +103,7 @@ class Pool:
     def _recruit(self) -> _Worker:
         for _ in range(_MAX_FAILED_STARTS):
             try:
-                return _start_worker(self._needs_engine)
+                return _start_worker(self._preloaded)
             except (OSError, EOFError) as error:
                 reason = str(error) or "it ended at once"
         raise DealsError(f"cannot start a worker process: {reason}")
@@ -124,9 +125,9 @@ class Pool:
         return Lost()
 
 
-def _start_worker(needs_engine: bool) -> _Worker:
+def _start_worker(preloaded: Effort | None) -> _Worker:
     ours, theirs = multiprocessing.Pipe()
-    with theirs, _worker_environment(needs_engine), _main_script_hidden():
+    with theirs, _worker_environment(preloaded), _main_script_hidden():
         # Never a plain fork: the child of a process that has used polars can hang.
         if "forkserver" in multiprocessing.get_all_start_methods():
             _start_fork_server()
@@ -140,9 +141,9 @@ def _start_worker(needs_engine: bool) -> _Worker:
 
 
 @contextmanager
-def _worker_environment(needs_engine: bool) -> Iterator[None]:
+def _worker_environment(preloaded: Effort | None) -> Iterator[None]:
     settings = {
-        ENGINE_VARIABLE: str(int(needs_engine)),
+        ENGINE_VARIABLE: preloaded or "",
         PARENT_VARIABLE: str(os.getpid()),
         "OPENBLAS_NUM_THREADS": "1",  # NumPy would start a thread for each core, to no use
         "PYTHONSAFEPATH": "1",  # a random.py in the working folder must not be imported

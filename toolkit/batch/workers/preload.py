@@ -8,6 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from toolkit.batch.workers.pool import ENGINE_VARIABLE, PARENT_VARIABLE
+from toolkit.results import Effort
 from toolkit.solving import load_engine
 
 
@@ -22,11 +23,11 @@ def _preload() -> None:
     loaded = threading.Event()
     watcher = threading.Thread(target=_exit_if_orphaned, args=(loaded,))
     watcher.start()
-    gc.disable()  # Numba's many objects all live on, so looking for garbage is time lost
+    gc.disable()  # the libraries' many objects all live on, so looking for garbage is time lost
     with suppress(Exception):  # the workers meet the same fault, and they can report it
         import_module("toolkit.batch.tasks")
-        if int(os.environ[ENGINE_VARIABLE]):
-            load_engine()
+        if effort := os.environ[ENGINE_VARIABLE]:
+            load_engine(Effort(effort))
     gc.freeze()
     gc.enable()
     loaded.set()
