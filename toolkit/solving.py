@@ -122,7 +122,7 @@ def load_engine(effort: Effort = Effort.OPTIMAL) -> None:
 
     def use_every_search() -> None:
         game = Game.BAKERS  # any game compiles them for all, and this one's proofs are quick
-        [layout] = deal_layouts([2], game.rules, game.rules.cells)
+        [layout] = deal_layouts([11], game.rules, game.rules.cells)
         new_solver(game, Limits(max_memory=MIN_MEMORY)).solve(layout, game.rules.cells, effort)
 
     load("solver", use_every_search)
