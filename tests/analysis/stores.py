@@ -66,6 +66,11 @@ ODD_ROWS = {
     "no verdict": both_games(range(1, 5), lost=0, undecided=1),
     "only quick": both_games(range(1, 60), effort="quick"),
     "mixed efforts": both_games(range(1, 60), effort="quick") + both_games(range(60, 99)),
+    "mixed cells": [
+        *both_games(range(1, 30)),
+        *both_games(range(1, 30), cells=6, lost=0.05, grades=False),
+        *random_rows("freecell", range(1, 50), cells=1, lost=0.8),
+    ],
     "separate ranges": [
         *random_rows("freecell", range(1, 30)),
         *random_rows("bakers", range(2**33 - 30, 2**33)),

@@ -4,15 +4,18 @@ from collections import Counter
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
 from matplotlib.patches import StepPatch
 
+from tests.analysis.by_hand import counted_features
 from tests.analysis.stores import ODD_ROWS, both_games, family, joined, study_of
 from tests.batch.rows import solved
-from toolkit import grading
+from toolkit import grading, layout
 from toolkit.analysis.charts import build_charts
-from toolkit.analysis.charts.chart import COLOURS
+from toolkit.analysis.charts.chart import COLOURS, PAGE_WIDTH
 from toolkit.analysis.figure_names import FigureName
 from toolkit.game.games import DEFAULT_GAMES, Game
+from toolkit.results import Tier
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +48,7 @@ def lines_of(axes, game):
     return [line for line in axes.lines if line.get_color() == COLOURS[game]]
 
 
-@pytest.mark.parametrize("name", FigureName)
+@pytest.mark.parametrize("name", [name for name in FigureName if name != "family"])
 def test_each_figure_has_a_finding_a_sample_size_and_labelled_axes(charts, figures, name):
     title, note = (" ".join(text.get_text().split()) for text in figures[name].texts)
     assert title == charts[name].title
@@ -54,7 +57,8 @@ def test_each_figure_has_a_finding_a_sample_size_and_labelled_axes(charts, figur
     for axes in figures[name].axes:
         if axes.axison:
             assert axes.get_xlabel()
-            assert axes.get_ylabel() or not len(axes.get_yticks())
+            sharing = axes.get_shared_y_axes().get_siblings(axes)
+            assert any(each.get_ylabel() for each in sharing) or not len(axes.get_yticks())
 
 
 def test_winnable_draws_the_rates_and_their_intervals(study, figures):
@@ -79,14 +83,15 @@ def test_cells_draws_the_share_that_each_count_wins(figures, path, won):
         assert list(curve.get_ydata()) == pytest.approx([100 * n / decided for n in wins])
 
 
-def test_moves_draws_the_share_of_each_length(charts, figures, won):
+def test_moves_draws_the_share_of_each_length(figures, won):
     for game, rows in won.items():
         shares, edges, _ = outline(figures["moves"].axes[0], game)
         drawn = {edge + 0.5: share for edge, share in zip(edges, shares, strict=False) if share}
         count = Counter(row["moves"] for row in rows)
         assert drawn == pytest.approx({moves: 100 * n / len(rows) for moves, n in count.items()})
         mean = statistics.fmean(row["moves"] for row in rows)
-        assert f"{mean:.1f} moves in {game.label}" in charts["moves"].title
+        [mark] = lines_of(figures["moves"].axes[0], game)
+        assert list(mark.get_xdata()) == [pytest.approx(mean)]
 
 
 def test_difficulty_draws_both_games_on_one_axis_with_their_tier_limits(charts, figures, won):
@@ -100,17 +105,31 @@ def test_difficulty_draws_both_games_on_one_axis_with_their_tier_limits(charts, 
     assert "harder in Baker's Game than in FreeCell" in charts["difficulty"].title
 
 
-def test_tiers_draws_each_tiers_share_and_means(figures, won):
-    tiers = [
-        ([row for row in rows if row["tier"] == tier], len(rows))
-        for rows in won.values()
-        for tier in ("easy", "medium", "hard")
-    ]
-    expected = [[100 * len(rows) / total for rows, total in tiers]]
-    for column, scale in ("win_rate", 100), ("min_cells", 1), ("moves", 1):
-        expected.append([scale * statistics.fmean(r[column] for r in rows) for rows, _ in tiers])
-    for axes, heights in zip(figures["tiers"].axes, expected, strict=True):
-        assert [bar.get_height() for bar in axes.patches] == pytest.approx(heights)
+def test_tiers_draws_the_means_of_what_did_not_define_them(figures, won):
+    measures = ["moves", "cards_on_aces", "cards_on_twos_and_threes", "blockers"]
+    for game, rows in won.items():
+        rows = [row | counted_features(layout(row["deal"]), game) for row in rows]
+        for axes, name in zip(figures["tiers"].axes, measures, strict=True):
+            means = [statistics.fmean(r[name] for r in rows if r["tier"] == tier) for tier in Tier]
+            assert list(lines_of(axes, game)[0].get_ydata()) == pytest.approx(means)
+
+
+def test_family_draws_each_rate_and_its_published_one(tmp_path):
+    study = study_of(tmp_path, ODD_ROWS["six games"])
+    [axes] = build_charts(study, ["family"])[0]["family"].figure().axes
+    names = {tick.get_position()[1]: tick.get_text() for tick in axes.get_yticklabels()}
+    ours, published = (
+        {
+            names[y]: x
+            for line in axes.lines
+            if line.get_marker() == mark
+            for x, y in line.get_xydata()
+        }
+        for mark in "ox"
+    )
+    wins = {game.label: len(joined(tmp_path, game=game, status="solved")) for game in study.cells}
+    assert ours == pytest.approx({name: 100 * count / 29 for name, count in wins.items()})
+    assert published["Seahaven Towers"] == pytest.approx(89.332)
 
 
 def difficulty_pairs(path):
@@ -146,23 +165,25 @@ def test_a_rate_without_the_unknown_deals_says_so(charts):
 @pytest.mark.parametrize(
     ("kind", "missing"),
     {
-        "one game": {"paired"},
-        "one deal": {"paired"},
-        "no winnable deal": set(FigureName) - {"winnable"},
+        "one game": {"lengths", "paired", "family"},
+        "one deal": {"lengths", "paired", "family", "layout"},
+        "no winnable deal": set(FigureName) - {"winnable", "rules"},
         "no verdict": set(FigureName),
-        "only quick": set(),
-        "mixed efforts": set(),
-        "separate ranges": {"paired"},
+        "only quick": {"family"},
+        "mixed efforts": {"family"},
+        "mixed cells": {"family"},
+        "separate ranges": {"lengths", "paired", "family"},
         "six games": set(),
-        "no tiers": {"tiers"},
+        "no tiers": {"tiers", "family"},
     }.items(),
 )
 def test_an_odd_store_gets_the_figures_that_it_has_data_for(tmp_path, kind, missing):
     charts, left_out = build_charts(study_of(tmp_path, ODD_ROWS[kind]))
     assert set(left_out) == missing
     for chart in charts.values():
-        assert "nan" not in chart.title
-        assert chart.figure().axes
+        assert "nan" not in chart.title + chart.note
+        chart.draw(figure := Figure((PAGE_WIDTH, chart.height)))
+        assert figure.axes
 
 
 def test_moves_of_different_efforts_get_a_curve_each(tmp_path):
@@ -198,4 +219,4 @@ def test_each_of_many_games_gets_its_own_panel_at_its_own_cells(tmp_path):
 
 def test_tiers_leaves_out_the_length_of_quick_solutions(tmp_path):
     chart = build_charts(study_of(tmp_path, ODD_ROWS["only quick"]), ["tiers"])[0]["tiers"]
-    assert [axes.get_ylabel() for axes in chart.figure().axes][2:] == ["Mean cells needed"]
+    assert chart.figure().axes[0].get_ylabel() == "Cards on the aces"

@@ -3,8 +3,9 @@ from html import unescape
 
 import pytest
 
-from tests.analysis.stores import ODD_ROWS, joined, study_of
-from tests.batch.rows import fill, proved, solved, with_par
+from tests.analysis.stores import ODD_ROWS, both_games, family, joined, study_of
+from tests.batch.rows import fill, graded, proved, solved, unsolvable, with_par
+from tests.browser import SCREENS, scrolls_sideways
 from toolkit.analysis import report
 from toolkit.analysis.charts.chart import Chart
 from toolkit.analysis.report import render_report
@@ -32,7 +33,7 @@ def words(page):
 
 def test_the_page_needs_no_other_file(page):
     links = re.findall(r'(?:src|href)="([^"]*)"', page)
-    assert sum(link.startswith("data:image/svg+xml") for link in links) == 12
+    assert sum(link.startswith("data:image/svg+xml") for link in links) == 18
     assert all(link.startswith("data:") or f'id="{link[1:]}"' in page for link in links)
     assert not re.search(r"<script|url\(|@import", page)
 
@@ -42,6 +43,13 @@ def test_the_page_has_every_part_and_no_local_path(page, path):
     for part in [*parts, "Blake and Gent", "75.053%", "deals solve-range 9751 10350 --game bakers"]:
         assert part in words(page)
     assert str(path) not in page
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_the_page_and_its_tables_fit_the_screen(page, visit, screen):
+    shown = visit(page, screen)
+    assert not scrolls_sideways(shown)
+    assert shown.locator("img:visible").count() == shown.locator("figure").count()
 
 
 def test_text_stays_text(study, monkeypatch, without_drawing):
@@ -73,6 +81,7 @@ def test_the_notable_deals(study, path):
         "no verdict": "No verdicts",
         "only quick": "Quick solutions are the first found",
         "mixed efforts": "mixed effort",
+        "mixed cells": "Both games on the same 29 deals, with 6 cells",
         "separate ranges": "The rows do not all cover the same deals",
         "six games": "99.8805% ± 0.0022",
         "no tiers": "There are no tier limits for Seahaven Towers and 7-column FreeCell",
@@ -108,3 +117,29 @@ def test_scattered_deals_are_not_passed_off_as_a_range(tmp_path):
     commands = reproducing_commands(study_of(tmp_path, list(map(solved, range(10, 900, 10)))))
     assert "deals export freecell-4-10.csv --game freecell --cells 4 --range 10 890" in commands[0]
     assert commands[1].startswith("deals solve-range --deals freecell-4-10.csv ")
+
+
+def test_grades_and_pars_of_a_part_are_repeated_for_that_part(tmp_path):
+    pars = [with_par(deal, par_effort="optimal" if deal < 3 else "quick") for deal in range(1, 6)]
+    rows = [*map(solved, range(1, 9)), *map(graded, [1, 2, 7]), *pars]
+    assert reproducing_commands(study_of(tmp_path, rows))[1:-1] == [
+        "# deals grade --game freecell --cells 4, on 3 scattered deals that `export` shows",
+        "deals par 1 2 --game freecell --cells 4 --effort optimal",
+        "deals par 3 5 --game freecell --cells 4 --effort quick",
+        "deals report --no-grade",
+    ]
+
+
+def test_an_exception_comes_with_the_command_that_steps_through_it(tmp_path, without_drawing):
+    rows = [unsolvable(11982), solved(11982, game="bakers")]
+    text = words(render_report(study_of(tmp_path, rows)))
+    assert "Lost in FreeCell and won in Baker's Game: 1 deal (11982)." in text
+    assert "deals solve 11982 --game bakers --format html --out 11982.html" in text
+    assert "deals show 11982 --game freecell" in text
+
+
+def test_bare_verdicts_of_many_other_games_give_just_their_rates(tmp_path, without_drawing):
+    others = family(list(Game)[2:8], range(1, 9), effort="quick", grades=False)
+    text = words(render_report(study_of(tmp_path, both_games(range(1, 20)) + others)))
+    assert "FreeCell and Baker's Game compared Deals 1 to 19 " in text
+    assert re.search(r"Seahaven Towers 4 8 [^A-Z]* 89.332% ± 0.020", text)

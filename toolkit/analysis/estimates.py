@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from statistics import NormalDist
 from typing import NamedTuple, Self
 
@@ -11,11 +12,16 @@ from numpy.typing import NDArray
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_RANK_VARIANCE = 1.06
 
 
 class Interval(NamedTuple):
     low: float
     high: float
+
+    @property
+    def width(self) -> float:
+        return self.high - self.low
 
     def overlaps(self, other: Self) -> bool:
         return self.low <= other.high and other.low <= self.high
@@ -33,6 +39,26 @@ def _wilson_low(wins: int, trials: int) -> float:
     return (wins + _Z**2 / 2 - spread) / (trials + _Z**2)
 
 
+def paired_share_interval(gained: int, lost: int, trials: int) -> Interval:
+    """Bonett and Price's 95% interval for the change in a share, measured on the same trials."""
+    up, down = ((count + 1) / (trials + 2) for count in (gained, lost))
+    margin = _Z * math.sqrt((up + down - (up - down) ** 2) / (trials + 2))
+    return Interval(max(up - down - margin, -1), min(up - down + margin, 1))
+
+
+def correlation_interval(correlation: float, size: int, *, of_ranks: bool = False) -> Interval:
+    """Fisher's 95% interval for over three pairs, with Fieller's wider margin for ranks."""
+    margin = math.tanh(_Z * math.sqrt((_RANK_VARIANCE if of_ranks else 1) / (size - 3)))
+    return Interval(*((correlation + by) / (1 + correlation * by) for by in (-margin, margin)))
+
+
+def median_interval(values: NDArray[np.float64]) -> Interval | None:
+    """The two values that hold the median between them 95% of the time, if there are enough."""
+    rank = math.floor((values.size + 1 - _Z * math.sqrt(values.size)) / 2)
+    return Interval(*np.sort(values)[[rank - 1, -rank]]) if rank > 0 else None
+
+
+@cache
 def student_t(degrees: int) -> float:
     """How many standard errors lie on each side of a mean in its 95% interval."""
     # Not SciPy, which is large and slow to load.
@@ -59,6 +85,10 @@ class Distribution:
         return cls(
             counted[column].cast(pl.Float64).to_numpy(), counted["deals"].cast(pl.Int64).to_numpy()
         )
+
+    @classmethod
+    def of_sample(cls, values: pl.Series) -> Self:
+        return cls(*np.unique(values.cast(pl.Float64).to_numpy(), return_counts=True))
 
     @property
     def size(self) -> int:

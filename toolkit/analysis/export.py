@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from toolkit.analysis.features import FEATURES
 from toolkit.analysis.selection import ALL_COLUMNS, Selection
 from toolkit.batch.schema import IS_SOLVED
 from toolkit.errors import InputError
@@ -28,6 +29,7 @@ def export_deals(
     columns: Sequence[str] = (),
     statuses: Collection[Status] = (),
     tiers: Collection[Tier] = (),
+    features: bool = False,
 ) -> Exported:
     """Write the rows in the format of the suffix. Tiers are those of the newest model there."""
     for name in columns:
@@ -35,7 +37,9 @@ def export_deals(
             raise InputError(f"there is no column {name!r}: choose from {', '.join(ALL_COLUMNS)}")
     check_table(path)
     selection.check_destination(path)
-    columns = list(dict.fromkeys(columns)) or selection.columns
+    columns = list(
+        dict.fromkeys([*(columns or selection.columns), *(FEATURES if features else ())])
+    )
     filters = {
         name: pl.col(name).is_in([str(value) for value in values])
         for name, values in {"status": statuses, "tier": tiers}.items()

@@ -5,12 +5,16 @@ from enum import StrEnum
 
 class FigureName(StrEnum):
     WINNABLE = "winnable"
-    CELLS = "cells"
+    LENGTHS = "lengths"
     MOVES = "moves"
     DIFFICULTY = "difficulty"
-    TIERS = "tiers"
     PAIRED = "paired"
+    TIERS = "tiers"
+    LAYOUT = "layout"
+    RULES = "rules"
+    CELLS = "cells"
+    FAMILY = "family"
 
     @property
     def uses_grades(self) -> bool:
-        return self not in (FigureName.WINNABLE, FigureName.MOVES)
+        return self not in (self.WINNABLE, self.LENGTHS, self.MOVES, self.FAMILY)

@@ -30,6 +30,18 @@ def percent_range(low: float, high: float) -> str:
     return f"{percent(low, 2).removesuffix('%')} to {percent(high, 2)}"
 
 
+def signed_range(interval: tuple[float, float]) -> str:
+    return f"{interval[0]:+z.2f} to {interval[1]:+z.2f}"
+
+
+def deal_span(first: int, last: int) -> str:
+    return f"deal {first:,}" if first == last else f"deals {first:,} to {last:,}"
+
+
+def rate_interval(rate: Record) -> str:
+    return percent_range(rate["ci_low"], rate["ci_high"])
+
+
 def share_of_deals(rate: Record) -> str:
     """As in "75.1% of FreeCell deals", saying so if the rate leaves out unknown ones."""
     decided = "decided " if rate["unknown"] else ""

@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from toolkit import grading
+from toolkit.analysis.features import FEATURES, layout_features, least_pars
 from toolkit.arguments import read_chosen_deals
 from toolkit.batch.blocks import Block
 from toolkit.batch.schema import GRADES_SCHEMA, IS_SOLVED, KEY, SOLUTIONS_SCHEMA, Table
@@ -23,7 +24,8 @@ PAR_COLUMNS = ["par_solution", "par", "par_proved", "par_effort"]
 # Scripts may read columns by their place, so those that format 2 added follow the grades.
 _ADDED = ["at_limit", "engine"]
 _FIRST = [name for name in SOLUTIONS_SCHEMA if name not in (*KEY, *_ADDED)]
-ALL_COLUMNS = [*KEY, "id", *_FIRST, *GRADE_COLUMNS, *_ADDED, *PAR_COLUMNS]
+_STORED = [*KEY, "id", *_FIRST, *GRADE_COLUMNS, *_ADDED, *PAR_COLUMNS]
+ALL_COLUMNS = [*_STORED, "par_lower_bound", *FEATURES]
 
 # Sorts FreeCell before Baker's Game, as everything meant for people does.
 GAME_ORDER = pl.col("game").cast(pl.Enum([game.value for game in Game]))
@@ -68,9 +70,9 @@ class Selection:
 
     @property
     def columns(self) -> list[str]:
-        """All the columns, but for ids and pars where there are none."""
+        """The stored columns, but for ids and pars where there are none."""
         absent = ([] if self.has_ids else ["id"]) + ([] if self.has_pars else PAR_COLUMNS)
-        return [name for name in ALL_COLUMNS if name not in absent]
+        return [name for name in _STORED if name not in absent]
 
     def count(self, block: Block) -> int:
         return self._read(Table.SOLUTIONS, block, []).height
@@ -78,12 +80,17 @@ class Selection:
     def rows(self, block: Block, columns: Sequence[str]) -> pl.DataFrame:
         """A block's solutions in order of deal, with the grades and pars of the solved ones."""
         rows = self._read(Table.SOLUTIONS, block, [*columns, "status"])
-        for table, offered in (Table.GRADES, GRADE_COLUMNS), (Table.PARS, PAR_COLUMNS):
-            if wanted := [name for name in columns if name in offered]:
+        for table in Table.GRADES, Table.PARS:
+            if wanted := [name for name in columns if name in table.schema and name not in KEY]:
                 rows = _beside(rows, self._read(table, block, wanted))
                 rows = rows.with_columns(pl.when(IS_SOLVED).then(pl.col(wanted)))
         if "id" in columns:
             rows = _beside(rows, self.store.boards.read(block.overlap(self.deals), ["deal", "id"]))
+        if FEATURES.keys() & set(columns):
+            items = self.store.boards.items(rows["deal"].to_list())
+            rows = rows.hstack(layout_features(items, block.game, block.cells))
+        if "par_lower_bound" in columns:
+            rows = _beside(rows, self._par_bounds(block))
         return rows.select(columns)
 
     def batches(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
@@ -96,6 +103,17 @@ class Selection:
         target = Path(os.path.realpath(path))
         if any(target.is_relative_to(os.path.realpath(folder)) for folder in self.store.folders):
             raise InputError(f"cannot write {path}: it lies among the files of the store")
+
+    def _par_bounds(self, block: Block) -> pl.DataFrame:
+        pars = self.rows(block, ["deal", "par", "par_proved"])
+        unproved = pars.filter(par_proved=False)["deal"]
+        least = least_pars(self.store.boards.items(unproved.to_list()), block.game, block.cells)
+        return pl.concat(
+            [
+                pars.filter("par_proved").select("deal", par_lower_bound="par"),
+                pl.DataFrame({"deal": unproved, "par_lower_bound": least}),
+            ]
+        )
 
     def _read(self, table: Table, block: Block, columns: Collection[str]) -> pl.DataFrame:
         names = [name for name in table.schema if name == "deal" or name in columns]

@@ -1,18 +1,28 @@
 """The data behind the figures and the report."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
 import polars as pl
 
-from toolkit.analysis.paired import paired_comparison
+from toolkit.analysis.comparing.lengths import Comparison, Count, compare_lengths
+from toolkit.analysis.comparing.paired import paired_comparison
+from toolkit.analysis.features import FEATURES
 from toolkit.analysis.published import published_record
-from toolkit.analysis.selection import GAME_ORDER, Selection
+from toolkit.analysis.selection import GAME_ORDER, IS_GRADED, Selection
 from toolkit.analysis.stats import moves_by_effort, summary, verdict_record
-from toolkit.analysis.tally import Tally
+from toolkit.analysis.tally import Pair, Tally, Variant
 from toolkit.analysis.text_tables import Record
 from toolkit.analysis.tiers import tier_list, tier_summary
+from toolkit.batch.blocks import Block
+from toolkit.batch.schema import IS_SOLVED, IS_UNKNOWN
 from toolkit.game.games import Game
+from toolkit.results import Effort
+
+# Of each game. More would take long, and narrow no interval that matters.
+MOST_LAYOUTS = 50_000
+_FEW_VARIANTS = 6
 
 _RATE_COLUMNS = ["game", "cells", *verdict_record(1, 0, 0)]
 _PUBLISHED_COLUMNS = ["published_rate", "published_margin"]
@@ -34,31 +44,106 @@ def featured_cells(selection: Selection) -> dict[Game, int]:
 
 
 class Study:
-    """`summary`, `by_effort`, `paired` and `rates` cover every selected cell count; all else is
-    about each game's `cells` alone. Grades are taken as they are: nothing is computed or written.
+    """`summary`, `by_effort`, `paired`, `lengths` and `rates` cover every selected game and cell
+    count; all else is about the main games, each with its `cells` alone. Grades are taken as they
+    are: nothing is searched or written.
     """
 
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
         self.cells = featured_cells(selection)
-        self.blocks = [block for block in selection.blocks if block.cells == self.cells[block.game]]
         self.tally = Tally.of(selection)
         self.summary = summary(self.tally)
         self.by_effort = moves_by_effort(self.tally)
+        self.main_variants = self._main_variants()
+        self.blocks = [block for block in selection.blocks if self._is_featured(block)]
+
+    def _main_variants(self) -> list[Variant]:
+        """Among many games and cell counts, those with bare verdicts give only their rates."""
+        has_more = pl.any_horizontal(
+            pl.col("graded", "pars") > 0, pl.col("effort") != Effort.QUICK.value
+        )
+        every, deep = (
+            [Variant(Game(game), cells) for game, cells in rows["game", "cells"].rows()]
+            for rows in (self.summary, self.summary.filter(has_more))
+        )
+        has_main_games = any(self.cells[game] == cells for game, cells in deep)
+        return deep if has_main_games and len(every) > _FEW_VARIANTS else every
+
+    def _is_featured(self, block: Block | Variant) -> bool:
+        is_main = (block.game, block.cells) in self.main_variants
+        return is_main and block.cells == self.cells[block.game]
+
+    def main(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The rows of the main games and cell counts."""
+        return _among(rows, self.main_variants)
 
     def featured(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """The rows that have their game's featured number of cells."""
-        cells = {game.value: count for game, count in self.cells.items()}
-        return rows.filter(pl.col("cells") == pl.col("game").replace_strict(cells, default=None))
+        """The rows of the main games that have their featured number of cells."""
+        return _among(rows, list(filter(self._is_featured, self.main_variants)))
+
+    @cached_property
+    def family(self) -> pl.DataFrame:
+        """The record in `rates` of every game, with its featured number of cells."""
+        return _among(self.rates, [Variant(*variant) for variant in self.cells.items()])
+
+    @cached_property
+    def lengths(self) -> dict[Pair, dict[Count, Comparison]]:
+        return {
+            pair: {
+                count: comparison
+                for count in Count
+                if (comparison := compare_lengths(self.selection, self.tally, pair, count))
+            }
+            for pair in self.tally.pairs
+        }
 
     @cached_property
     def paired(self) -> pl.DataFrame:
-        return paired_comparison(self.tally)
+        return paired_comparison(self.tally, self.lengths)
+
+    @cached_property
+    def main_pairs(self) -> dict[Pair, Record]:
+        """The record in `paired` of each pair of main games and cell counts."""
+        pairs = zip(self.tally.pairs, self.paired.to_dicts(), strict=True)
+        return {pair: record for pair, record in pairs if set(pair) <= set(self.main_variants)}
+
+    @cached_property
+    def featured_pairs(self) -> list[Pair]:
+        return [pair for pair in self.main_pairs if all(map(self._is_featured, pair))]
 
     @cached_property
     def records(self) -> dict[Game, Record]:
-        """Each game's record in `summary`."""
+        """Each main game's record in `summary`."""
         return {Game(row["game"]): row for row in self.featured(self.summary).to_dicts()}
+
+    def verdicts(self, variant: Variant) -> pl.DataFrame:
+        """A row for each deal, with its grade and `won`, which is null if that is unknown."""
+        return pl.concat(self._verdicts(variant, ["id"] if self.selection.has_ids else []))
+
+    @cached_property
+    def layouts(self) -> dict[Game, pl.DataFrame]:
+        """The verdicts of each main game's first deals, with the features of their layouts."""
+        layouts = {}
+        for game in self.records:
+            blocks: list[pl.DataFrame] = []
+            for rows in self._verdicts(Variant(game, self.cells[game]), list(FEATURES)):
+                blocks.append(rows)
+                if sum(map(len, blocks)) >= MOST_LAYOUTS:
+                    break
+            layouts[game] = pl.concat(blocks).head(MOST_LAYOUTS)
+        return layouts
+
+    def _verdicts(self, variant: Variant, more: list[str]) -> Iterator[pl.DataFrame]:
+        grade = ["min_cells", "difficulty", "tier"]
+        for block in self.selection.blocks:
+            if (block.game, block.cells) == variant:
+                yield self.selection.rows(block, ["deal", "status", "model", *grade, *more]).select(
+                    "deal",
+                    pl.when(~IS_UNKNOWN).then(IS_SOLVED).alias("won"),
+                    pl.when(IS_GRADED).then(pl.col(grade)),
+                    *more,
+                )
 
     @cached_property
     def graded(self) -> pl.DataFrame:
@@ -97,3 +182,8 @@ class Study:
             rate = {"game": game.value, "cells": cells, **verdicts, "from_grades": True}
             rates.append(rate | published_record(game, cells))
         return rates
+
+
+def _among(rows: pl.DataFrame, variants: list[Variant]) -> pl.DataFrame:
+    keys = [f"{game} {cells}" for game, cells in variants]
+    return rows.filter(pl.format("{} {}", "game", "cells").is_in(keys))

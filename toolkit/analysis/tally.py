@@ -11,12 +11,13 @@ from typing import NamedTuple, Self
 import polars as pl
 
 from toolkit.analysis.selection import IS_GRADED, Selection
-from toolkit.batch.blocks import Block
+from toolkit.batch.blocks import Block, variant_name
 from toolkit.batch.precedence import EFFORT_RANK
 from toolkit.batch.schema import IS_SOLVED
 from toolkit.game.games import Game
 
 MIXED = "mixed"
+SIDES = ("first", "second")
 
 _ALIKE = ["game", "cells", "status", "effort", "optimal", "moves", "min_cells"]
 _ALIKE += ["par_effort", "par_proved"]
@@ -27,6 +28,10 @@ _STRETCH = attrgetter("first")
 class Variant(NamedTuple):
     game: Game
     cells: int
+
+    @property
+    def name(self) -> str:
+        return variant_name(*self)
 
 
 class Pair(NamedTuple):

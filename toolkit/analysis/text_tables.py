@@ -3,11 +3,12 @@
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeVar
 
 Record: TypeAlias = dict[str, Any]
+Row = TypeVar("Row")
 # Each column's heading, and how to write a record's cell under it.
-Cells: TypeAlias = Mapping[str, Callable[[Record], str]]
+Cells: TypeAlias = Mapping[str, Callable[[Row], str]]
 
 _NOTE_WIDTH = 79
 
@@ -21,13 +22,14 @@ class TextTable:
     rows: Sequence[Sequence[str]]
     labels: Sequence[str] = ()
     notes: Sequence[str] = ()
+    commands: Sequence[str] = ()  # one for each row, which only the report has room for
 
     @classmethod
     def of(
         cls,
         title: str,
-        records: Sequence[Record],
-        columns: Cells,
+        records: Sequence[Row],
+        columns: Cells[Row],
         labels: Sequence[str],
         notes: Sequence[str] = (),
     ) -> Self:

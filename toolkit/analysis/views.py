@@ -6,12 +6,12 @@ from itertools import starmap
 
 import polars as pl
 
-from toolkit.analysis.number_text import MISSING, game_label, number, percent, percent_range
-from toolkit.analysis.paired import SIDES
+from toolkit.analysis.comparing.length_text import PAR_MEANING, lengths_table
+from toolkit.analysis.number_text import MISSING, game_label, number, percent, rate_interval
 from toolkit.analysis.published import CITATION, beside_published
 from toolkit.analysis.selection import GAME_ORDER
 from toolkit.analysis.study import Study
-from toolkit.analysis.tally import MIXED
+from toolkit.analysis.tally import SIDES
 from toolkit.analysis.text_tables import Cells, Record, TextTable
 from toolkit.analysis.tiers import VARIANT, grouping, name_column
 from toolkit.batch.blocks import variant_name
@@ -22,15 +22,16 @@ from toolkit.wording import counted, listed
 QUICK_CAVEAT = (
     "Quick solutions are the first found: their length says more about the solver than the deal."
 )
-PAR_MEANING = "Par counts moves as a player does: a run is one, and auto-home is free."
+_UNLIKE_NOTE = "Each row has its own deals and effort, so the means are not like for like."
+_UNKNOWN_NOTE = "Unknown deals are left out of the rate, and widen its interval."
 
-_GAME_AND_CELLS: Cells = {
+_GAME_AND_CELLS: Cells[Record] = {
     "Game": lambda row: game_label(row["game"]),
     "Cells": lambda row: str(row["cells"]),
 }
-_RATE: Cells = {
+_RATE: Cells[Record] = {
     "Winnable": lambda row: percent(row["solvable_rate"], 2),
-    "95% interval": lambda row: percent_range(row["ci_low"], row["ci_high"]),
+    "95% interval": rate_interval,
 }
 
 
@@ -43,16 +44,16 @@ def stats_tables(study: Study) -> list[TextTable]:
         par_table(study.summary),
         rates_table(published),
     ]
-    return [table for table in tables if table.rows] + paired_tables(study.paired)
+    return [table for table in tables if table.rows] + paired_tables(study)
 
 
 def rules_table(games: Iterable[Game]) -> TextTable:
-    columns: Cells = {
+    columns: Cells[Record] = {
         "Game": lambda row: row["label"],
         "Columns": lambda row: str(row["columns"]),
         "Usual cells": lambda row: str(row["cells"]),
         "Cards dealt to cells": lambda row: str(len(row["dealt_cells"])),
-        "Builds down": lambda row: "in suit" if row["builds_in_suit"] else "in alternating colours",
+        "Builds down": lambda row: "in suit" if row["builds_in_suit"] else "alternating colours",
         "An empty column takes": lambda row: "a king" if row["kings_only"] else "any card",
     }
     records = [{"label": game.label, **asdict(game.rules)} for game in games]
@@ -70,7 +71,7 @@ def verdicts_table(records: pl.DataFrame) -> TextTable:
     }
     notes = []
     if records["unknown"].sum():
-        notes.append("Unknown deals are left out of the rate, and widen its interval.")
+        notes.append(_UNKNOWN_NOTE)
     if records.select("deals", "first_deal", "last_deal").n_unique() > 1:
         notes.append("The rows do not all cover the same deals.")
     return TextTable.of("Verdicts", records.to_dicts(), columns, ["Game"], notes)
@@ -92,6 +93,8 @@ def moves_table(by_effort: pl.DataFrame) -> TextTable:
         "Gap": lambda row: number(row["bound_gap_mean"], 2),
     }
     notes = ["Proved: the share proved optimal. Gap: the mean distance to the lower bound."]
+    if by_effort["game"].n_unique() > 1:
+        notes.append(_UNLIKE_NOTE)
     if Effort.QUICK in by_effort["effort"].to_list():
         notes.append(QUICK_CAVEAT)
     return TextTable.of("Moves", by_effort.to_dicts(), columns, ["Game", "Effort"], notes)
@@ -107,18 +110,24 @@ def par_table(summary: pl.DataFrame) -> TextTable:
         "Proved": lambda row: percent(row["par_proved_share"]),
     }
     records = summary.drop_nulls("par_mean").to_dicts()
-    return TextTable.of("Par", records, columns, ["Game", "Effort"], [PAR_MEANING])
+    notes = [PAR_MEANING, *([_UNLIKE_NOTE] if len(records) > 1 else [])]
+    return TextTable.of("Par", records, columns, ["Game", "Effort"], notes)
 
 
-def paired_tables(paired: pl.DataFrame) -> list[TextTable]:
+def paired_tables(study: Study) -> list[TextTable]:
+    lengths = lengths_table([each for pair in study.lengths.values() for each in pair.values()])
+    return pair_verdict_tables(study.paired.to_dicts()) + ([lengths] if lengths.rows else [])
+
+
+def pair_verdict_tables(pairs: list[Record]) -> list[TextTable]:
     """Two games in full, or a line for each pair of more."""
-    if paired["second_game"].n_unique() > 1:
-        return [_pairs_table(paired)]
-    return [_paired_table(record) for record in paired.to_dicts()]
+    if len({pair["second_game"] for pair in pairs}) > 1:
+        return [_pairs_table(pairs)]
+    return list(map(_paired_table, pairs))
 
 
-def _pairs_table(paired: pl.DataFrame) -> TextTable:
-    columns: Cells = {
+def _pairs_table(pairs: list[Record]) -> TextTable:
+    columns: Cells[Record] = {
         "Game": lambda pair: _variant_name(pair["second_game"], pair["second_cells"]),
         "Against": lambda pair: _variant_name(pair["first_game"], pair["cells"]),
         "Deals": lambda pair: number(pair["deals"]),
@@ -126,20 +135,16 @@ def _pairs_table(paired: pl.DataFrame) -> TextTable:
         "Gained": lambda pair: number(pair["only_second_solved"]),
         "Lost": lambda pair: number(pair["only_first_solved"]),
         "Neither": lambda pair: number(pair["both_unsolvable"]),
-        "More moves": lambda pair: number(pair["moves_diff_mean"], 2),
         "Spearman": lambda pair: number(pair["difficulty_spearman"], 3),
     }
     notes = [
         "Both: winnable in both games. Gained: only in the game. Lost: only in the one that it "
-        "stands against. On the deals winnable in both, More moves is the mean difference of the "
-        "stored solutions, and Spearman the correlation of difficulty."
+        "stands against. Spearman: the correlation of difficulty, on the deals winnable in both."
     ]
-    if paired["either_unknown"].sum():
+    if any(pair["either_unknown"] for pair in pairs):
         notes.append("Deals without both verdicts count only under Deals.")
-    if {Effort.QUICK, MIXED} & {*paired["first_effort"], *paired["second_effort"]}:
-        notes.append("Some of the moves are of quick solutions or of mixed efforts: see Moves.")
     title = "Pairs of games on the same deals"
-    return TextTable.of(title, paired.to_dicts(), columns, ["Game", "Against"], notes)
+    return TextTable.of(title, pairs, columns, ["Game", "Against"], notes)
 
 
 def _paired_table(pair: Record) -> TextTable:
@@ -150,8 +155,6 @@ def _paired_table(pair: Record) -> TextTable:
     notes = []
     if pair["either_unknown"]:
         notes.append(f"Left out: {counted(pair['either_unknown'], 'deal')} without both verdicts.")
-    if pair["both_solved"]:
-        notes.append(_moves_difference(pair))
     if pair["difficulty_spearman"] is not None:
         notes.append(
             f"Correlation of difficulty, on {counted(pair['both_graded'], 'deal')} graded in "
@@ -175,24 +178,13 @@ def _paired_table(pair: Record) -> TextTable:
     )
 
 
-def _moves_difference(pair: Record) -> str:
-    first, second = (
-        f"{game_label(pair[f'{side}_game'])} ({pair[f'{side}_effort']} effort)" for side in SIDES
-    )
-    text = (
-        f"Moves of {second} less {first}, on {counted(pair['both_solved'], 'deal')} solved "
-        f"in both: mean {pair['moves_diff_mean']:+z.2f}"
-    )
-    if pair["moves_diff_ci_low"] is None:
-        return f"{text}."
-    low, high = pair["moves_diff_ci_low"], pair["moves_diff_ci_high"]
-    return f"{text}, 95% interval {low:+z.2f} to {high:+z.2f}."
-
-
-def rates_table(rates: pl.DataFrame) -> TextTable:
+def rates_table(
+    rates: pl.DataFrame, title: str = "Winnable rates, ours and published"
+) -> TextTable:
     compared = beside_published(rates)
     columns = {
         **_GAME_AND_CELLS,
+        "Deals": lambda row: number(row["deals"]),
         **_RATE,
         "Winnable": lambda row: "*" * row["from_grades"] + _RATE["Winnable"](row),
         "Published": lambda row: str(row["published"] or MISSING),
@@ -201,13 +193,14 @@ def rates_table(rates: pl.DataFrame) -> TextTable:
     notes = []
     if any(row["from_grades"] for row in compared):
         notes.append("A starred rate comes from the fewest cells that win each deal.")
+    if any(row["unknown"] for row in compared):
+        notes.append(_UNKNOWN_NOTE)
     if any(row["published"] for row in compared):
         notes += [
             f"Published rates are for random deals, from {CITATION}.",
             "Two rates agree if our interval reaches the published margin. "
             "By chance alone, about one in twenty does not.",
         ]
-    title = "Winnable rates, ours and published"
     return TextTable.of(title, compared, columns, ["Game", "Agree"], notes)
 
 
@@ -267,12 +260,12 @@ def deals_table(title: str, deals: pl.DataFrame) -> TextTable:
     return TextTable.of(title, rows, columns, ["Game", "Id", by.title()])
 
 
-def _if_known(records: pl.DataFrame, heading: str, column: str, decimals: int = 0) -> Cells:
+def _if_known(records: pl.DataFrame, heading: str, column: str, decimals: int = 0) -> Cells[Record]:
     is_known = column in records and records[column].count()
     return {heading: lambda row: number(row[column], decimals)} if is_known else {}
 
 
-def _brief_variant(records: pl.DataFrame) -> Cells:
+def _brief_variant(records: pl.DataFrame) -> Cells[Record]:
     """Without the cells where each game has its own, to keep wide tables narrow."""
     variants = records[*VARIANT].unique().rows()
     are_own = all(cells == Game(game).rules.cells for game, cells in variants)

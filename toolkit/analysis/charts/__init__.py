@@ -2,7 +2,18 @@
 
 from collections.abc import Callable, Collection
 
-from toolkit.analysis.charts import cells, difficulty, moves, paired, tiers, winnable
+from toolkit.analysis.charts import (
+    cells,
+    difficulty,
+    family,
+    layout,
+    lengths,
+    moves,
+    paired,
+    rules,
+    tiers,
+    winnable,
+)
 from toolkit.analysis.charts.chart import Chart, NothingToDraw
 from toolkit.analysis.figure_names import FigureName
 from toolkit.analysis.study import Study
@@ -14,6 +25,10 @@ _BUILDERS: dict[FigureName, Callable[[Study], Chart]] = {
     FigureName.DIFFICULTY: difficulty.build,
     FigureName.TIERS: tiers.build,
     FigureName.PAIRED: paired.build,
+    FigureName.LENGTHS: lengths.build,
+    FigureName.LAYOUT: layout.build,
+    FigureName.RULES: rules.build,
+    FigureName.FAMILY: family.build,
 }
 
 

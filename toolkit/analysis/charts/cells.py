@@ -11,17 +11,22 @@ from toolkit.analysis.charts.chart import (
     COLOURS,
     FEW_GAMES,
     MARKERS,
+    PROVED_VERDICTS,
     PUBLISHED_MARK,
     Chart,
     NothingToDraw,
     add_legend,
     add_panels,
     by_game,
+    deals_note,
+    intervals_note,
+    is_phone_width,
     span,
 )
-from toolkit.analysis.number_text import percent, share_of_deals
+from toolkit.analysis.number_text import percent, rate_interval, share_of_deals
 from toolkit.analysis.published import AUTHORS
 from toolkit.analysis.study import Study
+from toolkit.analysis.text_tables import Record
 from toolkit.game.games import Game
 from toolkit.wording import counted, listed
 
@@ -29,7 +34,8 @@ _LABELS = ("Free cells", "Winnable deals (%)")
 
 
 def build(study: Study) -> Chart:
-    rates = study.rates.drop_nulls("solvable_rate")
+    main = pl.col("game").is_in(list(map(str, study.records)))
+    rates = study.rates.filter(main).drop_nulls("solvable_rate")
     if not rates["game"].is_duplicated().any():
         raise NothingToDraw("it needs several cell counts, or a grade for every winnable deal")
     games = by_game(rates)
@@ -38,17 +44,22 @@ def build(study: Study) -> Chart:
         sizes = listed(
             f"{span(rows['deals'].to_list())} in {game.label}" for game, rows in games.items()
         )
-    note = f"Deals at each point: n = {sizes}. Vertical lines are 95% Wilson intervals."
+    title, named = _finding(rates)
+    basis = (
+        f"Among {deals_note(study, games)}, at each point: n = {sizes}. {PROVED_VERDICTS} "
+        + intervals_note(list(map(rate_interval, named)))
+    )
+    key = "Vertical lines are 95% Wilson intervals."
     if rates["from_grades"].any():
-        note += " Hollow points come from the fewest cells that win each deal."
+        key += " Hollow points come from the fewest cells that win each deal."
     if len(games) <= FEW_GAMES:
-        return Chart(_finding(rates), note, partial(_draw, games), height=3.8)
+        return Chart(title, basis, key, partial(_draw, games), height=3.8)
     if rates["published_rate"].count():
-        note += f" Crosses are the rates published by {AUTHORS}."
-    return Chart(_finding(rates), note, partial(_draw_many, games))
+        key += f" Crosses are the rates published by {AUTHORS}."
+    return Chart(title, basis, key, partial(_draw_many, games))
 
 
-def _finding(rates: pl.DataFrame) -> str:
+def _finding(rates: pl.DataFrame) -> tuple[str, list[Record]]:
     """About the cell count at which the games differ most, or else the ends of a game's curve."""
     common = rates.filter(pl.len().over("cells") > 1)
     if common.height:
@@ -59,13 +70,11 @@ def _finding(rates: pl.DataFrame) -> str:
         shares = listed(map(share_of_deals, [most, least]))
         cells = counted(most["cells"], "cell")
         if widest.height < common.height and widest["solvable_rate"].n_unique() > 1:
-            return f"The games differ most with {cells}: {shares} can be won"
-        return f"With {cells}, {shares} can be won"
-    first, *_, last = (
-        f"{share_of_deals(row)} with {counted(row['cells'], 'cell')}"
-        for row in max(by_game(rates).values(), key=len).to_dicts()
-    )
-    return f"A perfect player wins {first}, and {last}"
+            return f"The games differ most with {cells}: {shares} can be won", [most, least]
+        return f"With {cells}, {shares} can be won", [most, least]
+    first, *_, last = max(by_game(rates).values(), key=len).to_dicts()
+    ends = (f"{share_of_deals(row)} with {counted(row['cells'], 'cell')}" for row in (first, last))
+    return f"A perfect player wins {', and '.join(ends)}", [first, last]
 
 
 def _draw(games: dict[Game, pl.DataFrame], figure: Figure) -> None:
@@ -73,7 +82,7 @@ def _draw(games: dict[Game, pl.DataFrame], figure: Figure) -> None:
     handles = [_draw_curve(axes, game, rows, size=8) for game, rows in games.items()]
     points = pl.concat(games.values())
     handles += _draw_published(axes, points)
-    _label_points(axes, points)
+    _label_points(axes, points, size=6 if is_phone_width(figure) else 8)
     _set_scales(axes, points)
     add_legend(figure, handles)
 
@@ -119,7 +128,7 @@ def _draw_curve(axes: Axes, game: Game, rows: pl.DataFrame, size: int) -> Line2D
     return curve
 
 
-def _label_points(axes: Axes, points: pl.DataFrame) -> None:
+def _label_points(axes: Axes, points: pl.DataFrame, size: int) -> None:
     """The higher point of a cell count is labelled above its interval, and the lower one below."""
     is_higher = pl.col("solvable_rate").rank("ordinal", descending=True).over("cells") == 1
     for row in points.with_columns(above=is_higher).to_dicts():
@@ -127,11 +136,11 @@ def _label_points(axes: Axes, points: pl.DataFrame) -> None:
         axes.annotate(
             percent(row["solvable_rate"]),
             (row["cells"], 100 * row["ci_high" if row["above"] else "ci_low"]),
-            xytext=(-7 * side, 7 * side),
+            xytext=(-size * side / 2, 7 * side),
             textcoords="offset points",
             ha="center",
             va="bottom" if row["above"] else "top",
-            size=8,
+            size=size,
             color=COLOURS[row["game"]],
             bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5},
         )

@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from toolkit.analysis.number_text import deal_span
 from toolkit.analysis.selection import GAME_ORDER
 from toolkit.analysis.study import Study
 from toolkit.game.games import Game
@@ -39,6 +40,7 @@ PUBLISHED_MARK: dict[str, Any] = {
 PAGE_WIDTH, PHONE_WIDTH = 7.0, 3.8  # inches
 # Up to so many games share their axes and are all named in a finding.
 FEW_GAMES = 2
+PROVED_VERDICTS = "A verdict is proved, whatever the effort."
 
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -76,13 +78,18 @@ class NothingToDraw(Exception):
 
 @dataclass(frozen=True)
 class Chart:
-    """`title` states the finding, `note` the sample, and `draw` fills `height` inches,
-    or sets another height."""
+    """`title` states the finding, `basis` its deals, effort and interval, and `key` how to read
+    the picture. `draw` fills `height` inches, or sets another height."""
 
     title: str
-    note: str
+    basis: str
+    key: str
     draw: Callable[[Figure], None]
     height: float = 3.5
+
+    @property
+    def note(self) -> str:
+        return f"{self.basis} {self.key}".strip()
 
     def figure(self, width: float = PAGE_WIDTH, *, titled: bool = True) -> Figure:
         title = _wrap_evenly(self.title, int(_TITLE_CHARACTERS * width / PAGE_WIDTH))
@@ -157,12 +164,24 @@ def add_panels(
     return panels
 
 
-def sample_note(sizes: Mapping[Game, int], what: str, cells: Mapping[Game, int]) -> str:
+def sample_note(sizes: Mapping[Game, int], what: str, study: Study) -> str:
+    """As in "Winnable deals among deals 1 to 500, with 4 free cells: n = 380 in Baker's Game"."""
     if len(sizes) <= FEW_GAMES:
         counts = listed(f"{size:,} in {game.label}" for game, size in sizes.items())
     else:
         counts = f"{span(sizes.values())} a game"
-    return f"{what}, with {cells_note({game: cells[game] for game in sizes})}: n = {counts}."
+    cells = cells_note({game: study.cells[game] for game in sizes})
+    return f"{what} among {deals_note(study, sizes)}, with {cells}: n = {counts}."
+
+
+def deals_note(study: Study, games: Collection[Game]) -> str:
+    rows = study.summary.filter(pl.col("game").is_in(list(map(str, games))))
+    return deal_span(min(rows["first_deal"]), max(rows["last_deal"]))
+
+
+def intervals_note(intervals: Collection[str]) -> str:
+    """Of the figures in a title, in their order."""
+    return f"95% interval{'s' * (len(intervals) > 1)} {listed(intervals)}." if intervals else ""
 
 
 def cells_note(cells: Mapping[Game, int]) -> str:

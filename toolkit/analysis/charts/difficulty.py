@@ -19,10 +19,12 @@ from toolkit.analysis.charts.chart import (
     add_legend,
     add_panels,
     by_game,
+    intervals_note,
     is_phone_width,
     require_grades,
     sample_note,
 )
+from toolkit.analysis.estimates import median_interval
 from toolkit.analysis.study import Study
 from toolkit.game.games import Game
 from toolkit.results import Tier
@@ -48,18 +50,23 @@ def build(study: Study) -> Chart:
         for game, rows in by_game(study.graded).items()
     ]
     sizes = {sample.game: sample.difficulties.size for sample in samples}
-    note = sample_note(sizes, "Graded winnable deals", study.cells)
+    key = "Difficulty is modelled: the players are simulated."
     if any(sample.limits for sample in samples):
         where = "" if all(sample.limits for sample in samples) else ", where it has them"
-        note += f" Dashed lines are each game's tier limits{where}."
-    note += " Difficulty is modelled: the players are simulated."
+        key += f" Dashed lines are each game's tier limits{where}."
     step = 2 if min(sizes.values()) >= _FEW_DEALS else 5
     draw = _draw if len(samples) <= FEW_GAMES else _draw_many
-    return Chart(_finding(samples), note, partial(draw, samples, step), height=3.9)
-
-
-def _finding(samples: list[Sample]) -> str:
     easier, harder = (pick(samples, key=lambda sample: sample.median) for pick in (min, max))
+    named = [harder] if easier is harder else [harder, easier]
+    intervals = [median_interval(sample.difficulties) for sample in named]
+    texts = [f"{each.low:.1f} to {each.high:.1f}" for each in intervals if each]
+    basis = f"{sample_note(sizes, 'Graded winnable deals', study)} Grading model {grading.MODEL}."
+    basis += f" {intervals_note(texts)}" if all(intervals) else ""
+    title = _finding(samples, easier, harder)
+    return Chart(title, basis, key, partial(draw, samples, step), height=3.9)
+
+
+def _finding(samples: list[Sample], easier: Sample, harder: Sample) -> str:
     if len(samples) == 1:
         return f"The median winnable {harder.game.label} deal has a difficulty of {harder.median}"
     if easier is harder:

@@ -23,7 +23,7 @@ from toolkit.analysis.study import Study
 from toolkit.analysis.views import QUICK_CAVEAT
 from toolkit.game.games import Game
 from toolkit.results import Effort
-from toolkit.wording import counted, listed
+from toolkit.wording import counted
 
 _LINES = {Effort.QUICK: ":", Effort.SHORT: "--", Effort.OPTIMAL: "-"}
 _FENCE_SPREADS, _LEAST_SPREAD = 6, 5
@@ -34,7 +34,6 @@ class Series(NamedTuple):
     game: Game
     effort: Effort
     moves: Distribution
-    optimal_share: float
 
 
 def build(study: Study) -> Chart:
@@ -44,42 +43,31 @@ def build(study: Study) -> Chart:
             Game(row["game"]),
             Effort(row["effort"]),
             Distribution.of(solved.filter(game=row["game"], effort=row["effort"]), "moves"),
-            row["optimal_share"],
         )
         for row in study.featured(study.by_effort).to_dicts()
     ]
     if not series:
         raise NothingToDraw("no deal is known to be winnable")
     sizes = {game: row["solved"] for game, row in study.records.items() if row["solved"]}
-    note = sample_note(sizes, "Winnable deals", study.cells)
-    note += " A move is one card, moves home included. Triangles mark the means."
+    basis = sample_note(sizes, "Winnable deals", study)
+    note = "A move is one card, moves home included. Triangles mark the means."
+    if len(series) > 1:
+        note += " Each curve has its own deals and effort, so they are not like for like."
     most = max(_fence(one.moves) for one in series)
     if beyond := sum(int(one.moves.counts[one.moves.values > most].sum()) for one in series):
         note += f" Off the axis: {counted(beyond, 'solution')} of over {most} moves."
     if any(one.effort is Effort.QUICK for one in series):
         note += f" {QUICK_CAVEAT}"
-    if len(sizes) <= FEW_GAMES:
-        title = f"Solutions average {listed(map(_mean, series))}"
-        return Chart(title, note, partial(_draw, series, most))
-    least, *_, longest = sorted(series, key=lambda one: one.moves.mean)
-    title = f"Solutions average from {_mean(least)} to {_mean(longest)}"
-    return Chart(title, note, partial(_draw_many, series, most))
-
-
-def _mean(series: Series) -> str:
-    return f"{series.moves.mean:.1f} moves in {series.game.label} ({_kind(series)})"
+    ends = dict.fromkeys(f"{pick(solved['moves']):,}" for pick in (min, max))
+    title = f"The stored solutions have {' to '.join(ends)} moves"
+    draw = _draw if len(sizes) <= FEW_GAMES else _draw_many
+    return Chart(title, basis, note, partial(draw, series, most))
 
 
 def _fence(moves: Distribution) -> int:
     """A few freak lengths beyond this would squeeze the curves into a corner."""
     lower, upper = moves.quantile(0.25), moves.quantile(0.75)
     return round(upper + _FENCE_SPREADS * max(upper - lower, _LEAST_SPREAD))
-
-
-def _kind(series: Series) -> str:
-    if series.optimal_share == 1:
-        return "optimal"
-    return "first found" if series.effort is Effort.QUICK else "near-optimal"
 
 
 def _draw(series: list[Series], most: int, figure: Figure) -> None:
@@ -102,11 +90,11 @@ def _draw_many(series: list[Series], most: int, figure: Figure) -> None:
 def _draw_curves(axes: Axes, series: list[Series], most: int) -> list[StepPatch]:
     is_mixed = len(series) > len({one.game for one in series})
     handles = []
-    for game, effort, moves, _ in series:
+    for game, effort, moves in series:
         edges = np.arange(moves.values[0] - 0.5, min(moves.values[-1], most) + 1)
         shares, _edges = np.histogram(moves.values, edges, weights=100 * moves.counts / moves.size)
         line = _LINES[effort] if is_mixed else "-"
-        label = f"{game.label}, {effort} effort (n = {moves.size:,})"
+        label = f"{game.label}, {effort} effort (n = {moves.size:,}, mean {moves.mean:.1f})"
         colour = COLOURS[game]
         axes.stairs(shares, edges, fill=True, color=colour, alpha=0.18)
         handles.append(axes.stairs(shares, edges, color=colour, lw=1.4, ls=line, label=label))

@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,6 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
+from toolkit import grading
 from toolkit.analysis.charts.chart import (
     COLOURS,
     MUTED,
@@ -18,14 +19,19 @@ from toolkit.analysis.charts.chart import (
     NothingToDraw,
     add_panels,
     cells_note,
+    deals_note,
+    intervals_note,
     is_phone_width,
     require_grades,
     span,
 )
-from toolkit.analysis.estimates import student_t
-from toolkit.analysis.number_text import percent
+from toolkit.analysis.comparing.lone_wins import LoneWins, lone_wins
+from toolkit.analysis.estimates import Interval, correlation_interval, wilson_interval
+from toolkit.analysis.number_text import percent, percent_range
 from toolkit.analysis.study import Study
+from toolkit.analysis.tally import Pair, Variant
 from toolkit.game.games import Game
+from toolkit.wording import counted
 
 _MOST_DOTS = 1500
 _EDGES = np.arange(0, 102, 2)
@@ -44,8 +50,22 @@ class Cloud(NamedTuple):
     correlation: float | None
 
     @property
+    def harder(self) -> int:
+        return int((self.upward > self.across).sum())
+
+    @property
     def harder_share(self) -> float:
-        return int((self.upward > self.across).sum()) / self.across.len()
+        return self.harder / self.across.len()
+
+    @property
+    def harder_interval(self) -> str:
+        return percent_range(*wilson_interval(self.harder, self.across.len()))
+
+    @property
+    def correlation_interval(self) -> Interval | None:
+        if self.correlation is None or self.across.len() < _FEWEST_TO_TEST:
+            return None
+        return correlation_interval(self.correlation, self.across.len(), of_ranks=True)
 
     @property
     def finding(self) -> str:
@@ -54,17 +74,15 @@ class Cloud(NamedTuple):
 
 
 def build(study: Study) -> Chart:
-    pairs = zip(study.tally.pairs.items(), study.paired["difficulty_spearman"], strict=True)
     clouds = [
         Cloud(
             pair.first.game,
             pair.second.game,
-            common.difficulties[:, 0],
-            common.difficulties[:, 1],
-            correlation,
+            study.tally.pairs[pair].difficulties[:, 0],
+            study.tally.pairs[pair].difficulties[:, 1],
+            study.main_pairs[pair]["difficulty_spearman"],
         )
-        for (pair, common), correlation in pairs
-        if all(study.cells[game] == cells for game, cells in pair)
+        for pair in study.featured_pairs
     ]
     if not clouds:
         raise NothingToDraw("it needs two games on the same deals")
@@ -74,42 +92,76 @@ def build(study: Study) -> Chart:
         raise NothingToDraw("no deal has a grade in both games")
     cells = {game: study.cells[game] for cloud in clouds for game in (cloud.first, cloud.second)}
     sizes = span([cloud.across.len() for cloud in clouds])
-    note = f"Deals graded in both games, with {cells_note(cells)}: n = {sizes}."
-    note += " Those above the diagonal are harder in"
+    basis = (
+        f"Of {deals_note(study, cells)}, those graded in both games, with {cells_note(cells)}: "
+        f"n = {sizes}. Grading model {grading.MODEL}."
+    )
+    key = "Deals above the diagonal are harder in"
     ranked = sorted(clouds, key=lambda cloud: cloud.harder_share)
     least, most = ranked[0], ranked[-1]
     title = "Of the deals winnable in both games"
     if least is most:
-        title += f", {most.finding}"
-        title += _link(most.correlation, most.across.len())
-        return Chart(title, f"{note} {most.second.label}.", partial(_draw, most), height=4.4)
-    note += " the game that names the panel."
+        title += f", {most.finding}{_link(most)}"
+        intervals = [most.harder_interval]
+        if interval := most.correlation_interval:
+            intervals.append(f"{interval.low:z.2f} to {interval.high:z.2f}")
+        key += f" {most.second.label}. The strips hold the deals that only one game wins."
+        pair = Pair(*(Variant(game, count) for game, count in cells.items()))
+        draw = partial(_draw, most, lone_wins(study, pair))
+        return Chart(title, f"{basis} {intervals_note(intervals)}", key, draw, height=5)
+    key += " the game that names the panel."
     if any(cloud.across.len() > _MOST_DOTS for cloud in clouds):
-        note += " Within a panel, darker squares hold more deals."
-    return Chart(f"{title}, {least.finding}, and {most.finding}", note, partial(_draw_many, clouds))
+        key += " Within a panel, darker squares hold more deals."
+    basis += f" {intervals_note([least.harder_interval, most.harder_interval])}"
+    title += f", {least.finding}, and {most.finding}"
+    return Chart(title, basis, key, partial(_draw_many, clouds))
 
 
-def _link(correlation: float | None, size: int) -> str:
-    if correlation is None or size < _FEWEST_TO_TEST:
+def _link(cloud: Cloud) -> str:
+    correlation, interval = cloud.correlation, cloud.correlation_interval
+    if correlation is None or interval is None:
         return ""
-    critical = student_t(size - 2)
-    if abs(correlation) < critical / math.sqrt(critical**2 + size - 2):
+    if interval.low <= 0 <= interval.high:
         strength = "not clearly"
     else:
         strength = next(word for limit, word in _STRENGTHS.items() if abs(correlation) < limit)
     return f"; the two difficulties are {strength} correlated (Spearman {correlation:z.2f})"
 
 
-def _draw(cloud: Cloud, figure: Figure) -> None:
-    axes = figure.add_subplot(aspect="equal")
+def _draw(cloud: Cloud, strips: list[LoneWins], figure: Figure) -> None:
+    is_narrow = is_phone_width(figure)
+    figure.set_figheight(4.3 if is_narrow else 5)
+    across = [6, 1] if is_narrow else [6, 0.9, 0.3, 0.9]
+    grid = figure.add_gridspec(2, len(across), height_ratios=[1, 6], width_ratios=across)
+    axes = figure.add_subplot(grid[1, 0])
     if image := _draw_cloud(axes, cloud, dot=12):
         label = "Deals per square of 2 by 2 points"
-        if is_phone_width(figure):
-            figure.colorbar(image, label=label, location="bottom", shrink=0.8)
+        if is_narrow:
+            figure.colorbar(image, ax=axes, label=label, location="bottom", shrink=0.8)
         else:
-            figure.colorbar(image, axes.inset_axes((1.05, 0, 0.04, 1)), label=label)
+            figure.colorbar(image, figure.add_subplot(grid[1, 2]), label=label)
     for axis, game in (axes.xaxis, cloud.first), (axes.yaxis, cloud.second):
         axis.set_label_text(f"Difficulty in {game.label}", color=COLOURS[game])
+    _draw_strip(figure.add_subplot(grid[0, 0], sharex=axes), strips[0], upright=True)
+    _draw_strip(figure.add_subplot(grid[1, 1], sharey=axes), strips[1], upright=False)
+
+
+def _draw_strip(axes: Axes, wins: LoneWins, *, upright: bool) -> None:
+    """How hard the deals that only one game wins are in that game."""
+    counts, _ = np.histogram(wins.deals["difficulty"].drop_nulls(), _EDGES)
+    orientation: Any = "vertical" if upright else "horizontal"
+    axes.stairs(counts, _EDGES, orientation=orientation, fill=True, color=COLOURS[wins.won.game])
+    most = max(counts.max(), _FEWEST_TO_TEST)  # or a lone deal would tower
+    axes.set(**{"ylim" if upright else "xlim": (0, most)})
+    axes.set_axis_off()
+    size = wins.deals.height
+    which = f"deal {wins.deals['deal'][0]}" if size == 1 and "id" not in wins.deals else None
+    label = f"Lost in {wins.lost.name}: {which or counted(size, 'deal')}"
+    if upright:
+        axes.set_title(label, size=8, pad=3)
+    else:
+        place = 1.05 if counts.max() == most else 0.4
+        axes.text(place, 1, label, size=8, rotation=-90, va="top", transform=axes.transAxes)
 
 
 def _draw_many(clouds: list[Cloud], figure: Figure) -> None:

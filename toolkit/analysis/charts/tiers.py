@@ -1,120 +1,116 @@
-"""What sets the tiers apart: a panel for each measure."""
+"""What sets the tiers apart, by measures that did not define them: a panel for each."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TypeAlias
 
 import polars as pl
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from toolkit.analysis.charts.chart import (
     COLOURS,
     FEW_GAMES,
-    MUTED,
+    MARKERS,
     Chart,
     NothingToDraw,
     add_legend,
     by_game,
+    intervals_note,
     is_phone_width,
     require_grades,
     sample_note,
 )
-from toolkit.analysis.number_text import percent
-from toolkit.analysis.study import Study
-from toolkit.analysis.views import PAR_MEANING, length_notes
+from toolkit.analysis.comparing.length_text import PAR_MEANING
+from toolkit.analysis.estimates import Distribution
+from toolkit.analysis.features import FEATURES
+from toolkit.analysis.study import MOST_LAYOUTS, Study
+from toolkit.analysis.views import length_notes
 from toolkit.game.games import Game
 from toolkit.results import Tier
 from toolkit.wording import listed
 
+# The first that have data get the panels.
+_MEASURES = {"moves": "Moves", "par": "Par", **FEATURES}
+_PANELS = 4
+_ENOUGH_PARS = 30  # in a tier of which only a part has them
 
-class Measure(NamedTuple):
-    label: str
-    value: pl.Expr
-    digits: str
-
-
-_MEASURES = [
-    Measure("Share of deals (%)", 100 * pl.col("share"), "{:.0f}"),
-    Measure("Simulated win rate (%)", 100 * pl.col("win_rate_mean"), "{:.1f}"),
-    Measure("Mean cells needed", pl.col("min_cells_mean"), "{:.1f}"),
-]
-_MOVES = Measure("Mean moves", pl.col("moves_mean"), "{:.0f}")
-_PAR = Measure("Mean par", pl.col("par_mean"), "{:.0f}")
-_BAR_WIDTH = 0.42
-_TIER_MARKS: dict[str, dict[str, Any]] = {
-    Tier.EASY: {"marker": "o", "mfc": "white", "ms": 7},
-    Tier.MEDIUM: {"marker": "|", "mew": 1.8, "ms": 9},
-    Tier.HARD: {"marker": "o", "ms": 4},
-}
+ByTier: TypeAlias = dict[Tier, Distribution]
 
 
 def build(study: Study) -> Chart:
     require_grades(study)
     tiers = study.tiers.drop_nulls("tier")
-    if not (games := by_game(tiers)):
+    if not (games := by_game(study.graded.drop_nulls("tier"))):
         raise NothingToDraw("no game here has tier limits")
-    sizes = {game: int(rows["deals"].sum()) for game, rows in games.items()}
-    notes = [
-        sample_note(sizes, "Graded winnable deals", study.cells),
-        "Tiers are set within each game.",
-    ]
-    if tiers.height < study.tiers.height:
-        notes.append("Games without tier limits are left out.")
-    if (tiers["pars"] == tiers["deals"]).all():
-        measures, notes = [*_MEASURES, _PAR], [*notes, PAR_MEANING]
-    else:
-        measures = [*_MEASURES, _MOVES] if tiers["moves_mean"].count() else _MEASURES
-        notes += length_notes(tiers)
-    if len(games) <= FEW_GAMES:
-        rates = "; ".join(_win_rates(game, rows) for game, rows in games.items())
-        draw, height = _draw, 4.5
-    else:
-        most, *_, least = (
-            f"{percent(row['win_rate_mean'])} of {row['tier']} {Game(row['game']).label} deals"
-            for row in tiers.sort("win_rate_mean", descending=True, maintain_order=True).to_dicts()
+    measures = {name: found for name in _MEASURES if (found := _measure(study, games, name))}
+    measures = dict(list(measures.items())[:_PANELS])
+    if not measures:
+        raise NothingToDraw(f"it needs solutions that are not quick, or the first {MOST_LAYOUTS:,}")
+    name, leading = next(iter(measures.items()))
+    ends = {game: _ends(by_tier) for game, by_tier in list(leading.items())[:FEW_GAMES]}
+    means = (
+        f"{listed(f'{each.mean:.1f} in {tier}' for tier, each in own.items())} {game.label} deals"
+        for game, own in ends.items()
+    )
+    title = f"{_MEASURES[name]} average{'s' * (name == 'par')} {'; '.join(means)}"
+    sizes = {game: rows.height for game, rows in games.items()}
+    basis = [sample_note(sizes, "Graded winnable deals", study), *length_notes(tiers)]
+    intervals = [each.mean_interval for own in ends.values() for each in own.values()]
+    if all(intervals):
+        basis.append(
+            intervals_note([f"{each.low:.1f} to {each.high:.1f}" for each in intervals if each])
         )
-        rates = f"from {most} to {least}"
-        draw, height = _draw_many, 1.7 + 0.42 * len(games)
-    title = f"The simulated player wins {rates}"
-    return Chart(title, " ".join(notes), partial(draw, games, measures), height)
+    key = ["No measure here is a term of the grade. Points are means, with 95% intervals."]
+    if tiers.height < study.tiers.height:
+        key.append("Games without tier limits are left out.")
+    if "par" in measures:
+        key += [PAR_MEANING, f"It is known for {tiers['pars'].sum():,} of these deals."]
+    if max(study.records[game]["deals"] for game in games) > MOST_LAYOUTS:
+        key.append(f"The layouts are those of the first {MOST_LAYOUTS:,} deals.")
+    return Chart(title, " ".join(basis), " ".join(key), partial(_draw, measures), height=4.2)
 
 
-def _win_rates(game: Game, rows: pl.DataFrame) -> str:
-    ends = rows.gather_every(max(rows.height - 1, 1)).select("win_rate_mean", "tier").rows()
-    return f"{listed(f'{percent(rate)} of {tier}' for rate, tier in ends)} {game.label} deals"
+def _measure(study: Study, games: dict[Game, pl.DataFrame], name: str) -> dict[Game, ByTier]:
+    """Of the games that have enough of it in every tier."""
+    measured = {}
+    for game, graded in games.items():
+        rows = study.layouts[game] if name in FEATURES else graded
+        if name not in rows:
+            continue
+        tiers = {tier: own for tier in Tier if (own := rows.filter(tier=tier.value)[name]).len()}
+        if tiers and all(_is_enough(values, name) for values in tiers.values()):
+            measured[game] = {
+                tier: Distribution.of_sample(values.drop_nulls()) for tier, values in tiers.items()
+            }
+    return measured
 
 
-def _panels(figure: Figure, measures: list[Measure]) -> list[tuple[Axes, Measure]]:
-    return [(figure.add_subplot(2, 2, place), each) for place, each in enumerate(measures, 1)]
+def _is_enough(values: pl.Series, name: str) -> bool:
+    return not values.has_nulls() or (name == "par" and values.count() >= _ENOUGH_PARS)
 
 
-def _draw(games: dict[Game, pl.DataFrame], measures: list[Measure], figure: Figure) -> None:
+def _ends(by_tier: ByTier) -> ByTier:
+    tiers = list(by_tier)
+    return {tier: by_tier[tier] for tier in (tiers[0], tiers[-1])}
+
+
+def _draw(measures: dict[str, dict[Game, ByTier]], figure: Figure) -> None:
     tiers = list(Tier)
-    for axes, (label, value, digits) in _panels(figure, measures):
-        for index, (game, rows) in enumerate(games.items()):
-            known = rows.select("tier", value=value).drop_nulls()
-            offset = (index - (len(games) - 1) / 2) * _BAR_WIDTH
-            places = [tiers.index(tier) + offset for tier in known["tier"]]
-            bars = axes.bar(places, known["value"], _BAR_WIDTH * 0.94, color=COLOURS[game])
-            axes.bar_label(bars, fmt=digits, padding=2, size=6 if is_phone_width(figure) else 8)
-        axes.margins(y=0.14)
-        axes.set_xticks(range(len(tiers)), tiers, size=7 if is_phone_width(figure) else None)
-        axes.set(xlim=(-0.6, len(tiers) - 0.4), ylim=0, xlabel="Tier", ylabel=label)
-    add_legend(figure, [Patch(color=COLOURS[game], label=game.label) for game in games])
-
-
-def _draw_many(games: dict[Game, pl.DataFrame], measures: list[Measure], figure: Figure) -> None:
-    size = 7 if is_phone_width(figure) else 8
-    for index, (axes, (label, value, _)) in enumerate(_panels(figure, measures)):
-        for place, (game, rows) in enumerate(games.items()):
-            for tier, amount in rows.select("tier", value).drop_nulls().rows():
-                axes.plot(amount, place, color=COLOURS[game], clip_on=False, **_TIER_MARKS[tier])
-        axes.set_yticks(range(len(games)), [game.label for game in games])
-        axes.tick_params(labelsize=size, labelleft=index % 2 == 0, left=False)
-        axes.set_xlabel(label, size=size)
-        axes.set(xlim=(0, axes.get_xlim()[1] * 1.05), ylim=(len(games) - 0.5, -0.5))
+    keys: dict[Game, Line2D] = {}
+    for place, (name, games) in enumerate(measures.items(), 1):
+        axes = figure.add_subplot(2, 2, place, xlim=(-0.3, len(tiers) - 0.7), xlabel="Tier")
+        for game, by_tier in games.items():
+            places, colour = list(map(tiers.index, by_tier)), COLOURS[game]
+            means = [each.mean for each in by_tier.values()]
+            [keys[game]] = axes.plot(
+                places, means, color=colour, marker=MARKERS[game], ms=4, label=game.label
+            )
+            ends = [each.mean_interval or [each.mean] * 2 for each in by_tier.values()]
+            lows, highs = zip(*ends, strict=True)
+            axes.vlines(places, lows, highs, color=colour, lw=0.8)
+        axes.set_xticks(range(len(tiers)), tiers, size=7.5 if is_phone_width(figure) else None)
+        axes.set_ylabel(_MEASURES[name], size=8 if is_phone_width(figure) else None)
+        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.grid(axis="y")
-    marks = _TIER_MARKS.items()
-    add_legend(figure, [Line2D([], [], ls="", color=MUTED, label=t, **mark) for t, mark in marks])
+    add_legend(figure, list(keys.values()))

@@ -13,14 +13,16 @@ from toolkit.analysis.charts.chart import (
     INK,
     MARKERS,
     MUTED,
+    PROVED_VERDICTS,
     PUBLISHED_MARK,
     Chart,
     NothingToDraw,
     add_legend,
+    intervals_note,
     is_phone_width,
     sample_note,
 )
-from toolkit.analysis.number_text import percent, percent_range, share_of_deals
+from toolkit.analysis.number_text import percent, percent_range, rate_interval, share_of_deals
 from toolkit.analysis.published import AUTHORS, PUBLISHED_RATES
 from toolkit.analysis.study import Study
 from toolkit.analysis.text_tables import Record
@@ -33,15 +35,19 @@ def build(study: Study) -> Chart:
     if not records:
         raise NothingToDraw("no deal has a verdict")
     sizes = {game: row["deals"] for game, row in records.items()}
-    note = sample_note(sizes, "Deals searched", study.cells) + " Lines are 95% Wilson intervals"
+    key = "Lines are 95% Wilson intervals"
     if unknown := sum(row["unknown"] for row in records.values()):
-        note += f", widened for {counted(unknown, 'unknown verdict')}"
+        key += f", widened for {counted(unknown, 'unknown verdict')}"
     if len(records) <= FEW_GAMES:
-        rates = listed(share_of_deals(row) for row in records.values())
-        return Chart(f"{rates} can be won", f"{note}.", partial(_draw, records), height=3.3)
-    least, *_, most = sorted(records.values(), key=lambda row: row["solvable_rate"])
-    title = f"From {share_of_deals(least)} to {share_of_deals(most)} can be won"
-    return Chart(title, f"{note}.", partial(_draw_many, records), height=1 + 0.5 * len(records))
+        named, draw, height = list(records.values()), _draw, 3.3
+        title = f"{listed(map(share_of_deals, named))} can be won"
+    else:
+        least, *_, most = sorted(records.values(), key=lambda row: row["solvable_rate"])
+        named, draw, height = [least, most], _draw_many, 1 + 0.5 * len(records)
+        title = f"From {share_of_deals(least)} to {share_of_deals(most)} can be won"
+    intervals = intervals_note(list(map(rate_interval, named)))
+    basis = f"{sample_note(sizes, 'Verdicts', study)} {PROVED_VERDICTS} {intervals}"
+    return Chart(title, basis, f"{key}.", partial(draw, records), height)
 
 
 def _draw(records: dict[Game, Record], figure: Figure) -> None:

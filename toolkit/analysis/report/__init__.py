@@ -3,16 +3,31 @@
 import base64
 from typing import NamedTuple
 
+import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from toolkit import grading
 from toolkit.analysis import number_text, views
 from toolkit.analysis.charts import build_charts
-from toolkit.analysis.charts.chart import COLOURS, PAGE_WIDTH, PHONE_WIDTH, Chart, cells_note
+from toolkit.analysis.charts.chart import (
+    COLOURS,
+    FEW_GAMES,
+    PAGE_WIDTH,
+    PHONE_WIDTH,
+    Chart,
+    cells_note,
+)
+from toolkit.analysis.comparing.layout_links import layout_links, links_table
+from toolkit.analysis.comparing.length_text import lengths_table
+from toolkit.analysis.comparing.lengths import Count
+from toolkit.analysis.comparing.rule_changes import changes_table, rule_changes
 from toolkit.analysis.published import AUTHORS, beside_published
-from toolkit.analysis.report.notable import NotableDeals
+from toolkit.analysis.report.closing import closing_commands
+from toolkit.analysis.report.findings import findings
+from toolkit.analysis.report.notable import NotableDeals, exceptions
 from toolkit.analysis.report.reproduce import reproducing_commands
 from toolkit.analysis.study import Study
+from toolkit.analysis.text_tables import TextTable
 from toolkit.version import __version__
 from toolkit.wording import counted, listed
 
@@ -46,16 +61,53 @@ def render_report(study: Study) -> str:
         scope=_scope(study),
         pictures={name: _picture(chart) for name, chart in charts.items()},
         left_out=left_out,
+        findings=list(findings(study, charts)),
+        tables=_tables(study),
+        has_par=any(Count.PAR in study.lengths[pair] for pair in study.main_pairs),
+        closing=closing_commands(study),
         notable=NotableDeals.of(study),
+        exceptions=list(exceptions(study)),
         published=[row for row in beside_published(study.rates) if row["published"]],
         commands=reproducing_commands(study),
-        views=views,
         percent_range=number_text.percent_range,
+        missing=number_text.MISSING,
         colours=COLOURS,
         authors=AUTHORS,
         model=grading.MODEL,
         version=__version__,
     )
+
+
+def _tables(study: Study) -> dict[str, list[TextTable]]:
+    """By their place on the page. The template leaves out those without rows."""
+    summary = study.main(study.summary)
+    lengths = [each for pair in study.main_pairs for each in study.lengths[pair].values()]
+    return {
+        "verdicts": [views.verdicts_table(summary)],
+        "lengths": [lengths_table(lengths)],
+        "moves": [views.moves_table(study.main(study.by_effort)), views.par_table(summary)],
+        "tiers": [views.tiers_table(study.tiers)],
+        "paired": views.pair_verdict_tables(list(study.main_pairs.values())),
+        "layout": [links_table(layout_links(study))],
+        "rules": [changes_table(rule_changes(study))],
+        **_rate_tables(study),
+        "games": [views.rules_table(study.cells)],
+    }
+
+
+def _rate_tables(study: Study) -> dict[str, list[TextTable]]:
+    """Between them they have every rate."""
+    game = pl.col("game")
+    is_on_curve = game.is_in(list(map(str, study.records))) & game.is_duplicated()
+    is_featured = pl.col("cells") == game.replace_strict(
+        {str(g): n for g, n in study.cells.items()}
+    )
+    is_family = len(study.cells) > FEW_GAMES or study.rates.filter(~is_on_curve).height > 0
+    by_game = study.rates.filter(~is_on_curve | is_featured, pl.lit(is_family))
+    return {
+        "cells": [views.rates_table(study.rates.filter(is_on_curve), "Winnable rates by cells")],
+        "family": [views.rates_table(by_game, "Winnable rates by game")],
+    }
 
 
 def _heading(study: Study) -> str:
@@ -67,8 +119,9 @@ def _heading(study: Study) -> str:
 
 def _scope(study: Study) -> str:
     """Which deals the page is about."""
-    chosen, sizes = study.selection.deals, study.summary["deals"]
-    first, last = min(study.summary["first_deal"]), max(study.summary["last_deal"])
+    summary = study.featured(study.summary)
+    chosen, sizes = study.selection.deals, summary["deals"]
+    first, last = min(summary["first_deal"]), max(summary["last_deal"])
     if study.selection.has_ids:
         added = counted(study.selection.store.boards.count, "deal")
         is_whole = min(sizes) == study.selection.store.boards.count
@@ -83,7 +136,10 @@ def _scope(study: Study) -> str:
         else:
             deals = f"Some of the deals from {first:,} to {last:,}"
         deals += " in Microsoft's numbering"
-    return f"{deals}, with {cells_note(study.cells)}"
+    scope = f"{deals}, with {cells_note({game: study.cells[game] for game in study.records})}"
+    if others := len(study.cells) - len(study.records):
+        scope += f"; with the winnable rates of {counted(others, 'more game')}"
+    return scope
 
 
 def _picture(chart: Chart) -> Picture:

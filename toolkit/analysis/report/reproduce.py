@@ -6,18 +6,19 @@ from pathlib import Path
 
 import polars as pl
 
-from toolkit.analysis.selection import Selection
+from toolkit.analysis.selection import IS_GRADED, Selection
 from toolkit.analysis.study import Study
-from toolkit.analysis.tally import MIXED, Variant
-from toolkit.batch.blocks import variant_name
+from toolkit.analysis.tally import Variant
 from toolkit.batch.coverage import Span, coverage
+from toolkit.batch.precedence import PAR_EFFORT_RANK
+from toolkit.batch.schema import IS_SOLVED
 from toolkit.deal_sets import DealSet
 from toolkit.formats.deal_words import UNNAMED_LIST, deal_words
 from toolkit.game.games import Game
-from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES
+from toolkit.results import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STATES, Effort
 from toolkit.wording import counted
 
-_MOST_LINES = 40
+_MOST_LINES = 60
 _DEFAULT_LIMITS = {"max_states": DEFAULT_MAX_STATES, "max_memory": DEFAULT_MAX_MEMORY}
 
 
@@ -32,13 +33,30 @@ def reproducing_commands(study: Study) -> list[str]:
     filters = [f"--game {game}" for game in selection.games]
     filters += [f"--cells {count}" for count in selection.cells]
     if selection.deals is not None:
-        source = selection.deals.population or selection.deals
-        if source.file is None and not source.is_unbroken:
+        if not is_named(selection.deals):
             export = " ".join(["deals export", UNNAMED_LIST, *filters])
             lines.insert(0, f"# In the first store: {export}")
-        filters.append(deal_words(selection.deals, "--range ", _bare_name))
-    report = ["deals report", *filters, *(["--no-grade"] if study.graded.is_empty() else [])]
+        filters.append(deal_words(selection.deals, "--range ", bare_name))
+    report = ["deals report", *filters, *([] if _report_grades(study) else ["--no-grade"])]
     return [*lines, " ".join(report), " ".join(["deals stats", *filters])]
+
+
+def rule_words(variant: Variant) -> str:
+    return f"--game {variant.game} --cells {variant.cells}"
+
+
+def is_named(deals: DealSet) -> bool:
+    """Whether a command can name these deals without a list that is yet to be written."""
+    source = deals.population or deals
+    return source.file is not None or source.is_unbroken
+
+
+def _report_grades(study: Study) -> bool:
+    """Whether the grades are just those that `report` computes by itself."""
+    return not study.graded.is_empty() and all(
+        row["graded"] == (row["solved"] if row["cells"] == study.cells[row["game"]] else 0)
+        for row in study.summary.to_dicts()
+    )
 
 
 def _filling_commands(study: Study) -> Iterator[str]:
@@ -47,10 +65,10 @@ def _filling_commands(study: Study) -> Iterator[str]:
     spans = coverage(selection.store, selection.games, selection.cells)
     for record in study.summary.to_dicts():
         variant = Variant(Game(record["game"]), record["cells"])
-        rules = f"--game {variant.game} --cells {variant.cells}"
+        rules = rule_words(variant)
         efforts = study.tally.outcomes.filter(game=record["game"], cells=variant.cells)["effort"]
         if chosen is not None and len(chosen) == record["deals"] and efforts.n_unique() == 1:
-            runs = [(deal_words(chosen, file_name=_bare_name), efforts[0])]
+            runs = [(deal_words(chosen, file_name=bare_name), efforts[0])]
         else:
             runs = []
             for span in _spans_of(spans, variant, chosen):
@@ -63,13 +81,45 @@ def _filling_commands(study: Study) -> Iterator[str]:
         for words, effort in runs:
             flags = limits.get((*variant, effort), "")
             yield f"deals solve-range {words} {rules} --effort {effort}{flags}"
-        if record["pars"] and (record["pars"] < record["solved"] or record["par_effort"] == MIXED):
-            pars = counted(record["pars"], "par")
-            yield f"# `deals par` adds the {pars} of {variant_name(*variant)}, which `export` lists"
-        elif record["pars"]:
-            yield from (
-                f"deals par {words} {rules} --effort {record['par_effort']}" for words, _ in runs
+        if record["graded"] and not _report_grades(study):
+            yield from _further_commands(study, variant, "grade", runs)
+        if record["pars"]:
+            yield from _further_commands(study, variant, "par", runs)
+
+
+def _further_commands(
+    study: Study, variant: Variant, command: str, runs: list[tuple[str, str]]
+) -> Iterator[str]:
+    """`grade` or `par`, for the deals of all the `runs`, or else for a range at each effort."""
+    selection, rules = study.selection, rule_words(variant)
+    rows = pl.concat(
+        selection.rows(block, ["deal", "status", "model", "par_effort", "par_proved"])
+        for block in selection.blocks
+        if (block.game, block.cells) == variant
+    )
+    # The flags of each pass, the rows that it wrote, and those that it would leave alone.
+    passes = [("", IS_GRADED, IS_GRADED)]
+    if command == "par":
+        passes = [
+            (
+                f" --effort {effort}",
+                pl.col("par_effort") == effort.value,
+                (rank < PAR_EFFORT_RANK) | pl.col("par_proved"),
             )
+            for rank, effort in reversed(list(enumerate(Effort)))
+        ]
+    for flags, written, settled in passes:
+        if (deals := rows.filter(written)["deal"]).is_empty():
+            continue
+        inside = rows.filter(pl.col("deal").is_between(deals[0], deals[-1]))
+        skipped = inside.filter(IS_SOLVED, ~(written | settled).fill_null(False))
+        if deals.len() == rows.filter(IS_SOLVED).height:
+            yield from (f"deals {command} {words} {rules}{flags}" for words, _ in runs)
+        elif inside.height == deals[-1] - deals[0] + 1 and skipped.is_empty():
+            yield f"deals {command} {deals[0]} {deals[-1]} {rules}{flags}"
+        else:
+            some = counted(deals.len(), "scattered deal")
+            yield f"# deals {command} {rules}{flags}, on {some} that `export` shows"
 
 
 def _spans_of(spans: list[Span], variant: Variant, chosen: DealSet | None) -> Iterator[Span]:
@@ -81,7 +131,7 @@ def _spans_of(spans: list[Span], variant: Variant, chosen: DealSet | None) -> It
                 yield replace(span, start=inside[0], end=inside[-1])
 
 
-def _bare_name(file: Path) -> str:
+def bare_name(file: Path) -> str:
     return file.name.encode(errors="replace").decode()  # it need not be UTF-8, as the page must
 
 

@@ -27,12 +27,18 @@ if TYPE_CHECKING:
     help="Only this verdict; may be repeated.",
 )
 @tiers_option
+@click.option(
+    "--features",
+    is_flag=True,
+    help="Add columns on the layout: how deep the low cards lie, blockers, kings and pairs.",
+)
 def export(
     selection: "Selection",
     file: Path,
     columns: tuple[str, ...],
     statuses: tuple[Status, ...],
     tiers: tuple[Tier, ...],
+    features: bool,
 ) -> None:
     """Write a row for each deal, with its solution, grade and par.
 
@@ -44,11 +50,12 @@ def export(
       deals export results.parquet
       deals export lost.csv --game bakers --status unsolvable --columns deal
       deals export hard.xlsx --tier hard --columns game,deal,difficulty,solution
+      deals export why.csv --columns game,deal,status,difficulty --features
     """
     from toolkit.analysis.export import export_deals
 
     names = [name.strip().lower() for group in columns for name in group.split(",")]
-    exported = export_deals(selection, file, names, statuses, tiers)
+    exported = export_deals(selection, file, names, statuses, tiers, features)
     click.echo(f"Wrote {counted(exported.rows, 'row')} to {file}.", err=True)
     for deals, reason in [
         (exported.ungraded, "without a grade: `deals tiers` grades them"),

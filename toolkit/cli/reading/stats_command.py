@@ -101,7 +101,7 @@ def _chosen(
             "--paired needs two games on the same deals, with the same cells or each with its own: "
             "`deals status` shows what the store holds, and `deals solve-range` adds to it"
         )
-    return study.paired, views.paired_tables(study.paired)
+    return study.paired, views.paired_tables(study)
 
 
 def _as_text(records: "pl.DataFrame", tables: list["TextTable"], text_format: str | None) -> str:

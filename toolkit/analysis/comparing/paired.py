@@ -1,15 +1,15 @@
 """Two games compared on the deals that both have, which share their order of cards."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
 
+from toolkit.analysis.comparing.lengths import Comparison, Count
 from toolkit.analysis.estimates import Distribution
-from toolkit.analysis.tally import Tally, effort_label
+from toolkit.analysis.tally import SIDES, Pair, Tally, effort_label
 from toolkit.game.games import Game
 from toolkit.results import Status
-
-SIDES = ("first", "second")
 
 # The two-by-two table: each count, by its verdicts in the first game and in the second.
 _VERDICTS = {
@@ -30,6 +30,12 @@ _COLUMNS = {
     "second_game": str,
     "second_cells": int,
 }
+_PREFIXES = {Count.MOVES: "fewest", Count.PAR: "par"}
+_LENGTH_COLUMNS = {
+    "deals": int,
+    "proved": int,
+    **dict.fromkeys(["diff_mean", "diff_low", "diff_high", "diff_ci_low", "diff_ci_high"], float),
+}
 # Scripts know these columns of one pair by the names of its games, and in these places.
 _NAMED_PAIR = {"first_game": Game.FREECELL.value, "second_game": Game.BAKERS.value}
 _NAMED_COLUMNS = {
@@ -40,7 +46,9 @@ _NAMED_COLUMNS = {
 }
 
 
-def paired_comparison(tally: Tally) -> pl.DataFrame:
+def paired_comparison(
+    tally: Tally, lengths: Mapping[Pair, Mapping[Count, Comparison]]
+) -> pl.DataFrame:
     """A record for each pair with common deals. Differences are the second game less the first."""
     records = [
         {
@@ -54,7 +62,19 @@ def paired_comparison(tally: Tally) -> pl.DataFrame:
         }
         for (first, second), common in tally.pairs.items()
     ]
-    return _with_named_columns(pl.DataFrame(records, _COLUMNS))
+    paired = _with_named_columns(pl.DataFrame(records, _COLUMNS))
+    for count, prefix in _PREFIXES.items():
+        rows = [_lengths(lengths[pair].get(count)) for pair in tally.pairs]
+        columns = {f"{prefix}_{name}": kind for name, kind in _LENGTH_COLUMNS.items()}
+        paired = paired.hstack(pl.DataFrame(rows, columns, orient="row"))
+    return paired
+
+
+def _lengths(comparison: Comparison | None) -> tuple[float | None, ...]:
+    if comparison is None:
+        return 0, 0, None, None, None, None, None
+    best = comparison.best
+    return best.deals, best.proved, best.found.mean, *best.bounds, *(best.interval or (None, None))
 
 
 def _with_named_columns(paired: pl.DataFrame) -> pl.DataFrame:

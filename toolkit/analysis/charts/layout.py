@@ -1,0 +1,121 @@
+"""How the features of a layout bear on winning and on difficulty."""
+
+import textwrap
+from functools import partial
+
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from toolkit import grading
+from toolkit.analysis.charts.chart import (
+    COLOURS,
+    MARKERS,
+    Chart,
+    NothingToDraw,
+    add_legend,
+    intervals_note,
+    is_phone_width,
+    sample_note,
+)
+from toolkit.analysis.comparing.layout_links import FEWEST_TO_LINK, OUTCOMES, Link, layout_links
+from toolkit.analysis.estimates import Distribution, wilson_interval
+from toolkit.analysis.features import FEATURES
+from toolkit.analysis.number_text import signed_range
+from toolkit.analysis.study import MOST_LAYOUTS, Study
+from toolkit.game.games import Game
+
+_LABELS = {"won": "Winnable deals (%)", "difficulty": "Mean difficulty"}
+_TRENDS = {
+    "won": ("fewer wins", "more wins"),
+    "difficulty": ("lower difficulty", "higher difficulty"),
+}
+_MOST_GROUPS, _DEALS_A_GROUP = 8, 30
+
+
+def build(study: Study) -> Chart:
+    if not (links := layout_links(study)):
+        raise NothingToDraw(
+            f"it needs over {FEWEST_TO_LINK} graded deals, or {FEWEST_TO_LINK} wins and losses"
+        )
+    named = [
+        max(own, key=lambda link: abs(link.correlation))
+        for outcome in OUTCOMES
+        if (own := [link for link in links if link.outcome == outcome])
+    ]
+    sizes = {game: rows.height for game, rows in study.layouts.items()}
+    is_cut = any(study.records[game]["deals"] > size for game, size in sizes.items())
+    basis = sample_note(
+        sizes, f"The first {MOST_LAYOUTS:,} layouts" if is_cut else "Layouts", study
+    )
+    outcomes = [
+        outcome
+        for outcome in OUTCOMES
+        if any(rows[outcome].count() for rows in study.layouts.values())
+    ]
+    if "difficulty" in outcomes:
+        basis += f" Difficulty is of the winnable deals, by grading model {grading.MODEL}."
+    basis += f" {intervals_note([signed_range(link.interval) for link in named])}"
+    key = "Each point is a group of deals with like values, and its line a 95% interval."
+    title = (
+        f"The layout's strongest link{'s' * (len(named) > 1)}: {'; '.join(map(_finding, named))}"
+    )
+    return Chart(title, basis, key, partial(_draw, study.layouts, outcomes))
+
+
+def _finding(link: Link) -> str:
+    game, size = link.game.label, f"r = {link.correlation:+z.2f}"
+    if link.interval.low <= 0 <= link.interval.high:
+        return f"no clear one with {OUTCOMES[link.outcome]} (at most {size}, in {game})"
+    trend = _TRENDS[link.outcome][link.correlation > 0]
+    return f"more {FEATURES[link.feature].lower()} go with {trend} in {game} ({size})"
+
+
+def _draw(layouts: dict[Game, pl.DataFrame], outcomes: list[str], figure: Figure) -> None:
+    """A row for each outcome, or on a phone a column."""
+    is_narrow = is_phone_width(figure)
+    if is_narrow:
+        figure.set_figheight(7.5)
+        panels = figure.subplots(len(FEATURES), len(outcomes), sharey="col", squeeze=False).T
+    else:
+        figure.set_figheight(0.9 + 1.7 * len(outcomes))
+        panels = figure.subplots(len(outcomes), len(FEATURES), sharey="row", squeeze=False)
+    for row, outcome in zip(panels, outcomes, strict=True):
+        for axes, (feature, name) in zip(row, FEATURES.items(), strict=True):
+            for game, rows in layouts.items():
+                _draw_curve(axes, game, rows.drop_nulls(outcome), feature, outcome)
+            axes.set_xlabel(name if is_narrow else textwrap.fill(name, 18), size=8)
+            axes.xaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
+            axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+            axes.tick_params(labelsize=8)
+            axes.grid(axis="y")
+            if is_narrow or axes is row[0]:
+                axes.set_ylabel(_LABELS[outcome], size=8)
+    keys = [Line2D([], [], color=COLOURS[g], marker=MARKERS[g], label=g.label) for g in layouts]
+    add_legend(figure, keys)
+
+
+def _draw_curve(axes: Axes, game: Game, rows: pl.DataFrame, feature: str, outcome: str) -> None:
+    """Groups are about equally large, and deals with one value stay together."""
+    count = min(max(rows.height // _DEALS_A_GROUP, 2), _MOST_GROUPS)
+    group = ((pl.col(feature).rank() - 0.5) * count // pl.len()).alias("group")
+    groups = rows.group_by(group).agg(pl.mean(feature), outcome).sort(feature)
+    points = [
+        (across, *_estimate(values))
+        for across, values in zip(groups[feature], groups[outcome], strict=True)
+    ]
+    if points:
+        across, means, lows, highs = zip(*points, strict=True)
+        axes.plot(across, means, color=COLOURS[game], marker=MARKERS[game], ms=3, lw=1.2)
+        axes.vlines(across, lows, highs, color=COLOURS[game], lw=0.8)
+
+
+def _estimate(values: pl.Series) -> tuple[float, ...]:
+    """A percentage or a mean, and the ends of its interval."""
+    if values.dtype == pl.Boolean:
+        wins, deals = int(values.sum()), values.len()
+        return tuple(100 * share for share in (wins / deals, *wilson_interval(wins, deals)))
+    sample = Distribution.of_sample(values)
+    return sample.mean, *(sample.mean_interval or [sample.mean] * 2)
