@@ -20,6 +20,8 @@ ensure_environment() {
         tail -n 20 "$log" >&2
         exit 1
     fi
+    # As pip does for any other package: where Python writes no bytecode, each start would make it.
+    "$bin/python" -m compileall -q "$root/toolkit" >>"$log" 2>&1 || true
     cp "$root/pyproject.toml" "$root/.venv/installed-run.toml"
     cp "$root/pyproject.toml" "$stamp"
 }

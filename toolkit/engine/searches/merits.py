@@ -37,9 +37,9 @@ def keep_likely_moves(
 
     `setbacks` are the positions that the search has expanded off its way to this one.
     """
-    best = -1 << MOVE_BITS
+    best, breaks, ready = -1 << MOVE_BITS, break_cards(board), next_home(board.home)
     for index in range(total):
-        merit = _merit(board, moves[unsigned(index)])
+        merit = _merit(board, moves[unsigned(index)], breaks, ready)
         moves[unsigned(index)] |= merit << MOVE_BITS
         best = max(best, merit)
     least, kept = best - _margin(puzzle, board, setbacks), 0
@@ -58,9 +58,9 @@ def _margin(puzzle: Record, board: Record, setbacks: int) -> int:
 
 
 @inline
-def _merit(board: Record, move: int) -> int:
+def _merit(board: Record, move: int, breaks: int, ready: int) -> int:
     """Without a branch, as none could be foreseen."""
-    card, target, breaks = card_of(move), target_of(move), break_cards(board)
+    card, target = card_of(move), target_of(move)
     depth = depth_of(board, card)
     source = pile(board, column_of(board, card)) & ~board.cells
     left = source & ~lanes_below(board.depth, depth + 1)
@@ -77,7 +77,7 @@ def _merit(board: Record, move: int) -> int:
         + LANDS_OVER_A_BREAK * (has_base & (under & ~cleared & breaks != 0))
         + IS_A_BREAK * (breaks >> card & 1)
         + EMPTIES_A_COLUMN * ((source != 0) & (left == 0))
-        + NEARS_A_CARD_FOR_HOME * (near & next_home(board.home) != 0)
+        + NEARS_A_CARD_FOR_HOME * (near & ready != 0)
         + PARKED_FROM_SOURCE * depth
         + PARKED_FROM_TARGET * count(cleared)
         + PARKED_BREAK * count(parked & breaks)

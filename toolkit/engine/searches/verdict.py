@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from toolkit.engine.intrinsics import highest, unsigned, widen
 from toolkit.engine.jit import Boxed, Record, entry, inline
-from toolkit.engine.position.board import key_of
+from toolkit.engine.position.board import copy_board, key_of
 from toolkit.engine.position.cardsets import ALL_CARDS
-from toolkit.engine.position.moves import list_moves
+from toolkit.engine.position.moves import list_moves, without_cost
 from toolkit.engine.scores.network import SCORE_UNIT, prepare, score
 from toolkit.engine.searches.dead_ends import forget_dead_ends, is_dead_end
 from toolkit.engine.searches.merits import keep_likely_moves
@@ -63,6 +63,7 @@ def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style) -> int
         prepare(guide, tree.puzzle)
         if style.first_flood:
             forget_dead_ends(dead_ends)
+    latest = NO_NODE  # whose children the tree still holds
     while not pauses(tree):
         parent = _next_turn(tree)
         if parent == NO_NODE:
@@ -72,7 +73,8 @@ def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style) -> int
             continue
         if at_limit(tree):
             return GAVE_UP
-        visit(tree, parent)
+        _visit(tree, parent, latest)
+        latest = parent
         steps = min(tree.nodes[parent].cost + 1, PRIORITIES)
         total = list_moves(tree.puzzle, tree.board, tree.moves)
         if style.choosy:
@@ -93,6 +95,19 @@ def find_any_win(boxed: Tree, guides: Boxed, tables: Boxed, style: Style) -> int
                 tree.nodes[unsigned(added)].score = priority
                 enqueue(tree, added, priority)
     return NEEDS_ROOM
+
+
+@inline
+def _visit(tree: Tree, index: int, latest: int) -> None:
+    """Most often the node is a child of the latest, and its move need not be played again."""
+    node = tree.nodes[unsigned(index)]
+    if index == ROOT or node.parent != latest:
+        visit(tree, index)
+        return
+    child = 0
+    while without_cost(tree.moves[unsigned(child)]) != node.move:
+        child += 1
+    copy_board(tree.board, tree.children[unsigned(child)])
 
 
 @inline
