@@ -41,7 +41,7 @@ def build(study: Study) -> Chart:
             f"it needs over {FEWEST_TO_LINK} graded deals, or {FEWEST_TO_LINK} wins and losses"
         )
     named = [
-        max(own, key=lambda link: abs(link.correlation))
+        max(own, key=lambda link: (link.is_clear, abs(link.correlation)))
         for outcome in OUTCOMES
         if (own := [link for link in links if link.outcome == outcome])
     ]
@@ -59,16 +59,14 @@ def build(study: Study) -> Chart:
         basis += f" Difficulty is of the winnable deals, by grading model {grading.MODEL}."
     basis += f" {intervals_note([signed_range(link.interval) for link in named])}"
     key = "Each point is a group of deals with like values, and its line a 95% interval."
-    title = (
-        f"The layout's strongest link{'s' * (len(named) > 1)}: {'; '.join(map(_finding, named))}"
-    )
+    title = f"The layout's strongest clear link{'s' * (len(named) > 1)}: {'; '.join(map(_finding, named))}"
     return Chart(title, basis, key, partial(_draw, study.layouts, outcomes))
 
 
 def _finding(link: Link) -> str:
     game, size = link.game.label, f"r = {link.correlation:+z.2f}"
-    if link.interval.low <= 0 <= link.interval.high:
-        return f"no clear one with {OUTCOMES[link.outcome]} (at most {size}, in {game})"
+    if not link.is_clear:
+        return f"none with {OUTCOMES[link.outcome]} (at most {size}, in {game})"
     trend = _TRENDS[link.outcome][link.correlation > 0]
     return f"more {FEATURES[link.feature].lower()} go with {trend} in {game} ({size})"
 

@@ -32,9 +32,9 @@ def build(study: Study) -> Chart:
     games = [list(own) for _, own in groupby(changes, lambda change: change.base)]
     named = [max(own, key=lambda change: abs(change.points)) for own in games[:FEW_GAMES]]
     effects = (f"{each.name} in {each.base.name} ({each.points:+z.1f} points)" for each in named)
-    title = f"The winnable rate moves most with {listed(effects)}"
+    title = f"The winnable rate moves{' most' * (len(changes) > len(games))} with {listed(effects)}"
     if not any(change.points for change in changes):
-        title = f"Of {counted(len(changes), 'change')} to one rule, none moves the winnable rate"
+        title = "No change to one rule that was tried moves the winnable rate"
     basis = (
         f"{counted(len(changes), 'change')} to one rule, each on those of "
         f"{deals_note(study, [each.base.game for each in changes])} that have both verdicts: "
@@ -60,7 +60,9 @@ def _draw(changes: list[RuleChange], figure: Figure) -> None:
             size=size,
         )
     axes.axvline(0, color=MUTED, lw=0.8)
-    axes.set_yticks(range(len(changes)), [change.name for change in changes], size=size, color=INK)
+    axes.set_yticks(range(len(changes)), [change.name for change in changes], size=size)
+    for label, change in zip(axes.get_yticklabels(), changes, strict=True):
+        label.set_color(COLOURS[change.base.game])  # as a bar may be too short to show it
     left, right = axes.get_xlim()
     axes.set(xlim=(left, right + 0.15 * (right - left)), ylim=(len(changes) - 0.4, -0.6))
     axes.tick_params(left=False)

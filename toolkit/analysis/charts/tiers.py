@@ -110,7 +110,7 @@ def _draw(measures: dict[str, dict[Game, ByTier]], figure: Figure) -> None:
             lows, highs = zip(*ends, strict=True)
             axes.vlines(places, lows, highs, color=colour, lw=0.8)
         axes.set_xticks(range(len(tiers)), tiers, size=7.5 if is_phone_width(figure) else None)
-        axes.set_ylabel(_MEASURES[name], size=8 if is_phone_width(figure) else None)
+        axes.set_ylabel(_MEASURES[name], size=8)
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.grid(axis="y")
     add_legend(figure, list(keys.values()))

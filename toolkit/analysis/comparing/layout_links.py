@@ -28,6 +28,10 @@ class Link(NamedTuple):
     def interval(self) -> Interval:
         return correlation_interval(self.correlation, self.deals)
 
+    @property
+    def is_clear(self) -> bool:
+        return self.interval.low > 0 or self.interval.high < 0
+
 
 def layout_links(study: Study) -> list[Link]:
     links = []
@@ -37,7 +41,7 @@ def layout_links(study: Study) -> list[Link]:
             links += [
                 Link(game, outcome, name, rows.height, rows.select(pl.corr(name, outcome)).item())
                 for name in FEATURES
-                if _varies(rows[outcome]) and _varies(rows[name])
+                if _varies(rows[outcome]) and rows[name].n_unique() > 1
             ]
     return links
 

@@ -17,10 +17,13 @@ class Finding(NamedTuple):
 
 
 def findings(study: Study, charts: Mapping[FigureName, Chart]) -> Iterator[Finding]:
+    skipped = {FigureName.MOVES}  # which is about the solver as much as the deals
+    if len(study.records) == len(study.cells):
+        skipped.add(FigureName.FAMILY)  # which would repeat the first
     for name, chart in charts.items():
         if name is FigureName.LENGTHS:
             yield from _lengths(study)
-        elif name is not FigureName.MOVES:  # which is about the solver as much as the deals
+        elif name not in skipped:
             yield Finding(name, chart.title, chart.basis)
 
 
