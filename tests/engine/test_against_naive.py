@@ -15,16 +15,15 @@ from tests.engine.naive import (
     fewest_turns,
     small_position,
 )
-from tests.engine.planting import planted
+from tests.engine.planting import DIGS, planted, proved
 from toolkit import Effort, Game, Position, Status, layout, par, solve
-from toolkit.engine.bounds.digs import DIGS, starting_bound
+from toolkit.engine.bounds.digs import starting_bound
 from toolkit.engine.bounds.stuck_runs import STUCK_RUNS, lay_out_stuck_runs
 from toolkit.engine.jit import entry
 from toolkit.engine.position.board import key_of
 from toolkit.engine.position.layouts import pack_position
 from toolkit.engine.scores.network import new_network, stored_weights
 from toolkit.engine.searches.dead_ends import DEAD_ENDS, forget_dead_ends, is_dead_end
-from toolkit.engine.searches.fewest_moves import find_cheapest_win
 from toolkit.engine.searches.fewest_turns import find_fewest_turns
 from toolkit.engine.searches.tree import EXHAUSTED, GAVE_UP, ROOT, opened, plant_start
 from toolkit.engine.searches.verdict import Style, find_any_win
@@ -52,7 +51,7 @@ def known_cases(game, cells):
 
 def bound_of(position, game):
     space, homeward = planted(position, game)
-    return homeward + starting_bound(np.zeros(1, DIGS), space.tree.puzzle)
+    return homeward + starting_bound(DIGS, space.tree.puzzle)
 
 
 def verdict(position, game, style):
@@ -136,10 +135,10 @@ def test_a_parked_card_uncovers_nothing_of_an_earlier_deal():
 @every_variant
 def test_the_proof_alone_finds_the_fewest_moves(game, cells):
     for position, fewest in known_cases(game, cells):
-        (space, homeward), digs = planted(position, game), np.zeros(1, DIGS)
-        starting_bound(digs, space.tree.puzzle)
-        goal = space.run(find_cheapest_win, digs, 100)
-        assert (LOST if goal == EXHAUSTED else homeward + space.least_priority) == fewest, position
+        assert proved(position, game, 150) == fewest, position
+        if fewest != LOST:  # the less slack, the more is pruned
+            assert proved(position, game, fewest + 1) == fewest, position
+            assert proved(position, game, fewest) == LOST, position
 
 
 @every_variant
@@ -187,6 +186,5 @@ def test_ten_columns_whose_stubs_overfill_the_table_still_get_a_true_bound():
     cards = sorted(range(52), reverse=True)
     position = Position(tuple(tuple(cards[column::10]) for column in range(10)), (None,) * 4)
     space, homeward = planted(position, Game.BAKERS_10COL)
-    digs = np.zeros(1, DIGS)
-    assert starting_bound(digs, space.tree.puzzle) == 0
-    assert 40 <= int(digs["stubs"]["counted"][0]).bit_count() < homeward
+    assert starting_bound(DIGS, space.tree.puzzle) == 0
+    assert 40 <= int(DIGS["stubs"]["counted"][0]).bit_count() < homeward

@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
-from toolkit.engine.bounds.digs import DIGS, starting_bound
+from toolkit.engine.bounds.digs import new_digs, starting_bound
+from toolkit.engine.jit import aligned_zeros
 from toolkit.engine.scores.network import new_network, stored_weights
 from toolkit.engine.searches.beam import Beam, find_short_win
 from toolkit.engine.searches.fewest_moves import find_cheapest_win
-from toolkit.engine.searches.tree import EXHAUSTED
+from toolkit.engine.searches.offers import BENCH
 from toolkit.engine.workspace import Workspace
 from toolkit.game.games import Rules
 
@@ -56,7 +55,8 @@ class Shortener:
     def __init__(self, rules: Rules, workspace: Workspace) -> None:
         self._space, self._by_suit = workspace, rules.builds_in_suit
         self._distance = new_network(stored_weights(rules, "distance"))
-        self._digs = np.zeros(1, DIGS)
+        self._digs = new_digs()
+        self._bench = aligned_zeros(1, BENCH)
 
     def improved(
         self, win: Win, homeward: int, proving: bool, replayed: Callable[[int], Win]
@@ -72,7 +72,9 @@ class Shortener:
         if self._by_suit and not proving:
             to_beat = math.ceil(win.moves / TOLERANCE)
         if to_beat > bound:
-            goal = space.run(find_cheapest_win, digs, to_beat - homeward)
-            bound = max(bound, to_beat if goal == EXHAUSTED else homeward + space.least_priority)
+            goal = space.run(
+                find_cheapest_win, digs, self._bench, to_beat - homeward, space.proof_nodes
+            )
+            bound = max(bound, homeward + space.proved_cost)
             win = replayed(goal) if goal >= 0 else win
         return win, bound

@@ -6,7 +6,7 @@ import numpy as np
 
 from toolkit.engine.jit import Boxed
 from toolkit.engine.position.board import set_up
-from toolkit.engine.searches.tree import NEEDS_ROOM, capacity_of, grown, new_tree
+from toolkit.engine.searches.tree import GROWTH, NEEDS_ROOM, capacity_of, grown, new_tree
 from toolkit.errors import DealsError
 from toolkit.results import Limits
 
@@ -14,6 +14,8 @@ from toolkit.results import Limits
 RESERVED_MEGABYTES = 250
 # Leaves room for the sums that the searches make of it.
 _MOST_STATES = 2**62
+# With the rest of a worker, these take under 600 MB.
+_USUAL_PROOF_NODES = 2**23 - 1
 
 
 class Workspace:
@@ -23,6 +25,7 @@ class Workspace:
         # In an array, so that compiled code sees it change.
         self.max_states = np.array([min(limits.max_states, _MOST_STATES)])
         self.tree = new_tree(capacity_of((limits.max_memory - RESERVED_MEGABYTES) * 10**6))
+        self.proof_nodes = _proof_nodes(int(self.tree.counters["max_nodes"][0]))
         # Views, since NumPy is slow to look a field up.
         self._expanded = self.tree.counters["expanded"]
         self._max_expanded = self.tree.counters["max_expanded"]
@@ -81,3 +84,13 @@ class Workspace:
     @property
     def least_priority(self) -> int:
         return int(self.tree.counters["first"][0])
+
+    @property
+    def proved_cost(self) -> int:
+        """What the last proof showed: no win costs less."""
+        return int(self.tree.counters["proved"][0])
+
+
+def _proof_nodes(max_nodes: int) -> int:
+    """A proof can go on in less memory than it would like, so it takes only a part of a lot."""
+    return min(max_nodes, max(_USUAL_PROOF_NODES, max_nodes // GROWTH))

@@ -5,71 +5,88 @@ game bounds the real one. It is the *blockers*, which lie above a lower card of 
 always move, plus the fewest *digs*: other cards to park when every suit's next card is covered.
 
 Leaving cards out only makes that game easier. Runs on the floor are left out: they seldom add a
-dig, and without them most positions share their count with many others.
+dig, and without them most positions share their count with many others. The cards that are neither
+left out nor blockers are *counted*.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.engine.bounds.stub_digs import STUB_DIGS, lay_out, stub_digs
-from toolkit.engine.intrinsics import count, lowest, unsigned, widen
-from toolkit.engine.jit import Boxed, Record, entry, inline, kernel, record_type
-from toolkit.engine.position.board import break_cards, cards_above, column_of, pile, stub_of
-from toolkit.engine.position.cardsets import ALL_CARDS, CLUBS
-from toolkit.engine.position.layouts import DECK, MAX_COLUMNS, SUIT_COUNT
+from toolkit.engine.bounds.memo import MEMO, UNKNOWN, forget_all, recall, remember, slot_of
+from toolkit.engine.bounds.sketch import SKETCH, draw
+from toolkit.engine.bounds.stub_digs import (
+    DIG,
+    STUB_DIGS,
+    UNCOUNTED,
+    better_tally,
+    digs_in,
+    lay_out,
+    stub_digs,
+    stub_tally,
+)
+from toolkit.engine.intrinsics import count, lowest, prefetch, unsigned, widen
+from toolkit.engine.jit import Boxed, Record, aligned_zeros, entry, inline, kernel, record_type
+from toolkit.engine.position.board import break_cards, key_of, pile, stub_of
+from toolkit.engine.position.cardsets import lowest_of_each_suit
+from toolkit.engine.position.layouts import DECK, SUIT_COUNT
 
-MEMO_BITS = 16
-PLANES = 4
-assert MAX_COLUMNS < 2**PLANES - 1
-
-# What is known of the digs that some cards need. The key is exact: see `_describe`.
-_MEMO = record_type(
-    ("key", np.int64, PLANES), ("epoch", np.int32), ("least", np.int16), ("most", np.int16)
+# What is left once a suit's lowest card is uncovered, and all that can has gone home.
+_BRANCH = record_type(
+    ("cards", np.int64),
+    ("tops", np.int64),
+    ("place", np.int64),
+    ("dug", np.int64),  # the tally of that
+    ("cleared", np.int64),  # the columns whose topmost card went home
+    ("least", np.int64),  # of the digs, those made included
+    ("slot", np.int64),
 )
 _STEP = record_type(
-    ("cards", np.int64), ("place", np.int64), ("budget", np.int64), ("suit", np.int64)
+    ("cards", np.int64),
+    ("slot", np.int64),
+    ("budget", np.int64),
+    ("best", np.int64),
+    ("untried", np.int64),
+    ("branches", _BRANCH, SUIT_COUNT),
 )
 DIGS = record_type(
-    ("epoch", np.int32),  # counts starting positions, so that the memo need not be emptied
-    ("planes", np.int64, PLANES),
+    ("memo", MEMO),
+    ("sketch", SKETCH),
     ("steps", _STEP, DECK),
-    ("memo", _MEMO, 1 << MEMO_BITS),
     ("stubs", STUB_DIGS),
 )
 
 
 class Survey(NamedTuple):
     blockers: int
-    in_stubs: int  # these two sets leave out the blockers
-    in_runs: int
+    in_stubs: int  # the counted cards there
     place: int
+
+
+def new_digs() -> Boxed:
+    return aligned_zeros(1, DIGS)
 
 
 @entry
 def starting_bound(boxed_digs: Boxed, puzzles: Boxed) -> int:
     """Forget all about earlier starting positions, and bound the cost of this one."""
     digs, puzzle = boxed_digs[0], puzzles[0]
-    digs.epoch += 1
+    forget_all(digs.memo)
     lay_out(digs.stubs, puzzle)
-    found = survey(digs, puzzle, puzzle.start)
-    return full_bound(digs, puzzle, puzzle.start, found, rough_bound(digs, puzzle, found), DECK)
+    return full_bound(digs, puzzle, puzzle.start, survey(digs, puzzle, puzzle.start), 0, DECK)
 
 
 @inline
 def survey(digs: Record, puzzle: Record, board: Record) -> Survey:
     breaks = break_cards(board)
-    blocking = in_stubs = in_piles = place = 0
+    blocking = in_stubs = place = 0
     for column in range(puzzle.columns):
         stub = stub_of(puzzle, breaks, column)
-        cards = pile(board, column)
         in_stubs |= puzzle.stub_cards[stub]
-        in_piles |= cards * (puzzle.stub_cards[stub] != 0)
-        blocking |= cards & puzzle.stub_blocks[stub]
+        blocking |= pile(board, column) & puzzle.stub_blocks[stub]
         place += digs.stubs.stub_place[stub]
     blocking = blocking & ~in_stubs | puzzle.blocking & in_stubs
-    in_runs = in_piles & ~in_stubs & ~blocking
-    return Survey(count(blocking), in_stubs & digs.stubs.counted, in_runs, place)
+    return Survey(count(blocking), in_stubs & digs.stubs.counted, place)
 
 
 @inline
@@ -83,92 +100,108 @@ def full_bound(
     digs: Record, puzzle: Record, board: Record, found: Survey, least: int, most: int
 ) -> int:
     """The bound, clamped between `least` and `most`."""
-    _describe(digs, board, found.in_runs)
-    bound = least
-    while bound < most and not _can_clear(digs, puzzle, board, found, bound - found.blockers):
-        bound += 1
-    return bound
+    sketch = digs.sketch
+    draw(sketch, digs.stubs, puzzle, key_of(board))
+    tally = tally_of(digs, puzzle, sketch, foresee(digs, sketch), most - 1 - found.blockers)
+    return max(least, min(most, found.blockers + digs_in(tally)))
 
 
 @inline
-def _describe(digs: Record, board: Record, in_runs: int) -> None:
-    """Four bits a card: one more than its column if it is in a run, and else all ones."""
-    first = second = third = fourth = ALL_CARDS & ~in_runs
-    while in_runs:
-        card = lowest(in_runs)
-        in_runs &= in_runs - 1
-        code = column_of(board, card) + 1
-        first |= (code & 1) << card
-        second |= (code >> 1 & 1) << card
-        third |= (code >> 2 & 1) << card
-        fourth |= (code >> 3) << card
-    digs.planes[0], digs.planes[1], digs.planes[2], digs.planes[3] = first, second, third, fourth
+def foresee(digs: Record, sketch: Record) -> int:
+    """A sketch's slot in the memo, which is fetched meanwhile."""
+    return slot_of(digs.memo, sketch, sketch.in_stubs | sketch.in_runs)
 
 
 @inline
-def _recall(digs: Record, cards: int) -> Record:
-    """The memo of some of the described cards. It replaces any other in its slot."""
-    code = 0
-    for plane in range(PLANES):
-        code = (code ^ code >> 32 ^ cards & digs.planes[plane]) * 0x2545F4914F6CDD1D
-    memo = digs.memo[unsigned(code >> (64 - MEMO_BITS) & (1 << MEMO_BITS) - 1)]
-    differences = widen(memo.epoch) ^ widen(digs.epoch)
-    for plane in range(PLANES):
-        differences |= memo.key[plane] ^ cards & digs.planes[plane]
-    if differences:
-        memo.epoch, memo.least, memo.most = digs.epoch, 0, DECK
-        for plane in range(PLANES):
-            memo.key[plane] = cards & digs.planes[plane]
-    return memo
+def tally_of(digs: Record, puzzle: Record, sketch: Record, slot: int, budget: int) -> int:
+    """A position's tally if its digs are within the budget, and else some tally above that."""
+    if not sketch.in_runs:
+        return stub_tally(digs.stubs, puzzle, sketch.in_stubs, sketch.place)
+    tally = recall(digs.memo, slot, sketch, sketch.in_stubs | sketch.in_runs, budget)
+    return _search(digs, puzzle, sketch, slot, budget) if tally == UNKNOWN else tally
 
 
-@inline
-def _can_clear(digs: Record, puzzle: Record, board: Record, found: Survey, budget: int) -> bool:
-    """Whether so many digs are enough: a depth-first search over which suit to dig for next."""
-    cards, place, height = found.in_stubs | found.in_runs, found.place, 0
+@kernel
+def _search(digs: Record, puzzle: Record, sketch: Record, slot: int, budget: int) -> int:
+    """Depth first, over which suit to dig for next, until no card of a run is left."""
+    height, step = 0, digs.steps[0]
+    cards, tops, place = sketch.in_stubs | sketch.in_runs, sketch.tops, sketch.place
     while True:
-        spare = budget - stub_digs(digs.stubs, puzzle, cards & found.in_stubs, place)
-        if spare >= count(cards & found.in_runs):
-            break
-        if spare >= 0:
-            memo = _recall(digs, cards)
-            if memo.most <= budget:
-                break
-            if memo.least <= budget:
+        step.cards, step.slot, step.budget = cards, slot, budget
+        _list_branches(digs, puzzle, sketch, step, tops, place)
+        while True:
+            if step.untried:
+                branch = step.branches[unsigned(step.untried - 1)]
+                budget = min(step.budget, digs_in(step.best))
+                cards, tops, place, slot = branch.cards, branch.tops, branch.place, branch.slot
+                if branch.least > budget:
+                    step.untried -= 1
+                    continue
+                budget -= digs_in(branch.dug)
+                if cards & sketch.in_runs:
+                    tally = recall(digs.memo, slot, sketch, cards, budget)
+                else:
+                    tally = stub_tally(digs.stubs, puzzle, cards, place)
+                if tally == UNKNOWN:
+                    break
+            else:
+                tally = widen(step.best)
+                remember(digs.memo, step.slot, sketch, step.cards, step.budget, tally)
+                if height == 0:
+                    return tally
+                height -= 1
                 step = digs.steps[unsigned(height)]
-                step.cards, step.place, step.budget, step.suit = cards, place, budget, 0
-                height += 1
-        while height and digs.steps[unsigned(height - 1)].suit == SUIT_COUNT:
-            height -= 1
-            _recall(digs, digs.steps[height].cards).least = digs.steps[height].budget + 1
-        if height == 0:
-            return False
-        cards, place, budget = _dig(digs, board, found.in_stubs, digs.steps[unsigned(height - 1)])
-    for step in digs.steps[:height]:
-        _recall(digs, step.cards).most = step.budget
-    return True
+            step.untried -= 1
+            branch = step.branches[unsigned(step.untried)]
+            tally = (tally & ~branch.cleared) + (branch.dug & -DIG) | branch.dug & DIG - 1
+            step.best = better_tally(step.best, tally)
+        height += 1
+        step = digs.steps[unsigned(height)]
 
 
 @inline
-def _dig(digs: Record, board: Record, in_stubs: int, step: Record) -> tuple[int, int, int]:
-    """The cards, place and budget after the step's next suit is uncovered and all that can has
-    gone home. Nothing beats a suit that is uncovered already."""
-    cards, place = step.cards, step.place
-    card = lowest(cards & CLUBS << step.suit)
-    step.suit += 1
-    if card >= DECK:
-        return cards, place, -1
-    dug = cards & cards_above(board, card)
-    if dug == 0:
-        step.suit = SUIT_COUNT
-    place -= count(dug & in_stubs) * digs.stubs.stride[unsigned(card)]
-    cards ^= dug
-    before = 0
-    while cards != before and cards & ~in_stubs and count(dug) <= step.budget:
-        before = cards
-        for suit in range(SUIT_COUNT):
-            card = lowest(cards & CLUBS << suit)
-            if card < DECK and not cards & cards_above(board, card):
-                cards ^= 1 << card
-                place -= digs.stubs.stride[unsigned(card)] * (in_stubs >> card & 1)
-    return cards, place, step.budget - count(dug)
+def _list_branches(
+    digs: Record, puzzle: Record, sketch: Record, step: Record, tops: int, place: int
+) -> None:
+    """Each stage fetches for all branches what the next will read."""
+    table, cards, in_stubs = digs.stubs, step.cards, sketch.in_stubs
+    firsts, total = lowest_of_each_suit(cards), 0
+    if firsts & tops:  # nothing beats a suit that is uncovered already
+        firsts = 1 << lowest(firsts & tops)
+    while firsts:
+        card = lowest(firsts)
+        firsts &= firsts - 1
+        column, is_in_stub = widen(sketch.column[unsigned(card)]), in_stubs >> card & 1
+        dug = cards & sketch.run[unsigned(column)] & ((1 << card) - 1 | -is_in_stub)
+        dug |= cards & in_stubs & table.above[unsigned(card)] & -is_in_stub
+        branch = step.branches[unsigned(total)]
+        branch.cards, branch.tops = cards ^ dug, tops & ~dug | 1 << card
+        branch.place = place - count(dug & in_stubs) * table.stride[unsigned(card)]
+        branch.dug = count(dug) * DIG | (dug != 0) << column
+        prefetch(table.tallies, branch.place)
+        total += 1
+
+    step.best, step.untried = UNCOUNTED, total
+    for index in range(total):
+        branch = step.branches[unsigned(index)]
+        least = digs_in(branch.dug) + stub_digs(
+            table, puzzle, branch.cards & in_stubs, branch.place
+        )
+        branch.least = least
+        if least > step.budget:
+            step.best = min(step.best, least * DIG)
+        else:
+            _send_home(table, sketch, branch)
+            branch.slot = slot_of(digs.memo, sketch, branch.cards)
+
+
+@inline
+def _send_home(table: Record, sketch: Record, branch: Record) -> None:
+    cards, tops, place, cleared = branch.cards, branch.tops, branch.place, 0
+    while cards & sketch.in_runs and lowest_of_each_suit(cards) & tops:
+        card = lowest(lowest_of_each_suit(cards) & tops)
+        cards ^= 1 << card
+        tops = tops ^ 1 << card | 1 << widen(sketch.next_down[unsigned(card)])
+        place -= table.stride[unsigned(card)] * (sketch.in_stubs >> card & 1)
+        cleared |= 1 << widen(sketch.column[unsigned(card)])
+    branch.cards, branch.tops, branch.place, branch.cleared = cards, tops, place, cleared

@@ -6,23 +6,40 @@ table. Blockers are left out of the lengths, and of every set of cards here.
 
 import numpy as np
 
-from toolkit.engine.intrinsics import count, lowest, unsigned, widen
+from toolkit.engine.intrinsics import LANES, count, lowest, unsigned, widen
 from toolkit.engine.jit import Record, inline, kernel, record_type
-from toolkit.engine.position.board import STUBS, STUBS_PER_COLUMN, break_cards, cards_above, stub_of
-from toolkit.engine.position.cardsets import CLUBS
-from toolkit.engine.position.layouts import DECK, SUIT_COUNT
+from toolkit.engine.position.board import STUBS, STUBS_PER_COLUMN, break_cards, column_of, stub_of
+from toolkit.engine.position.cardsets import lowest_of_each_suit
+from toolkit.engine.position.layouts import DECK, MAX_COLUMNS, NO_CARD
 
 # Enough for any eight columns. A further one that does not fit is left out, which is sound.
 MAX_PLACES = 8**4 * 7**4
-UNCOUNTED = 255
+
+# A *tally* is so many times DIG, plus a bit for each column that is worth digging: some way with
+# the fewest digs moves its topmost counted card.
+DIG = 1 << MAX_COLUMNS
+UNCOUNTED = 2**16 - 1
 
 STUB_DIGS = record_type(
+    ("next_down", np.uint8, LANES),  # the nearest counted card beneath each
     ("counted", np.int64),  # the cards of the stubs that have a part in the place
     ("stride", np.int64, DECK),  # what a card adds to the place
+    ("above", np.int64, DECK),
     ("stub_place", np.int64, STUBS),
+    ("topmost", np.uint8, STUBS),  # of its counted cards
     ("waiting", np.int64, (DECK + 1, 2)),  # the cards and place of each count under way
-    ("fewest", np.uint8, MAX_PLACES),
+    ("tallies", np.uint16, MAX_PLACES),
 )
+
+
+@inline
+def digs_in(tally: int) -> int:
+    return tally >> MAX_COLUMNS
+
+
+@inline
+def better_tally(first: int, second: int) -> int:
+    return first | second if digs_in(first) == digs_in(second) else min(first, second)
 
 
 @kernel
@@ -37,20 +54,37 @@ def lay_out(table: Record, puzzle: Record) -> None:
         table.counted |= cards
         for stub in range(STUBS_PER_COLUMN * column, longest + 1):
             table.stub_place[stub] = places * count(cards & puzzle.stub_cards[stub])
+            table.topmost[stub] = _counted_from(puzzle, cards, widen(puzzle.stub_top[stub]))
         stride, places = places, places * (count(cards) + 1)
-        while cards:
-            table.stride[lowest(cards)] = stride
-            cards &= cards - 1
+        rest = cards
+        while rest:
+            card = lowest(rest)
+            rest &= rest - 1
+            table.stride[card] = stride
+            table.above[card] = cards & ~puzzle.beneath[card] & ~(1 << card)
+            table.next_down[card] = _counted_from(puzzle, cards, widen(puzzle.under[card]))
     for place in range(places):
-        table.fewest[unsigned(place)] = UNCOUNTED
-    table.fewest[0] = 0
+        table.tallies[unsigned(place)] = UNCOUNTED
+    table.tallies[0] = 0
+
+
+@inline
+def _counted_from(puzzle: Record, counted: int, card: int) -> int:
+    while card != NO_CARD and not counted >> card & 1:
+        card = widen(puzzle.under[card])
+    return card
+
+
+@inline
+def stub_tally(table: Record, puzzle: Record, cards: int, place: int) -> int:
+    if table.tallies[unsigned(place)] == UNCOUNTED:
+        _count(table, puzzle.start, cards, place)
+    return widen(table.tallies[unsigned(place)])
 
 
 @inline
 def stub_digs(table: Record, puzzle: Record, cards: int, place: int) -> int:
-    if table.fewest[unsigned(place)] == UNCOUNTED:
-        _count(table, puzzle.start, cards, place)
-    return widen(table.fewest[unsigned(place)])
+    return digs_in(stub_tally(table, puzzle, cards, place))
 
 
 @kernel
@@ -59,23 +93,23 @@ def _count(table: Record, start: Record, cards: int, place: int) -> None:
     height = 0
     while height >= 0:
         table.waiting[height, 0], table.waiting[height, 1] = cards, place
-        fewest, missing, missing_place = UNCOUNTED, 0, 0
-        for suit in range(SUIT_COUNT):
-            if not cards & CLUBS << suit:
-                continue
-            card = lowest(cards & CLUBS << suit)
-            dug = cards & cards_above(start, card)
+        best, missing, missing_place = UNCOUNTED, 0, 0
+        firsts = lowest_of_each_suit(cards)
+        while firsts:
+            card = unsigned(lowest(firsts))
+            firsts &= firsts - 1
+            dug, column = cards & table.above[card], 1 << column_of(start, card)
             rest = place - (count(dug) + 1) * table.stride[card]
+            tally = widen(table.tallies[unsigned(rest)])
             if dug == 0:  # going home at once never costs more, so no other suit matters
-                fewest, missing = UNCOUNTED, 0
-            if table.fewest[rest] == UNCOUNTED:
-                missing, missing_place = dug | 1 << card, rest
-            fewest = min(fewest, count(dug) + widen(table.fewest[rest]))
-            if dug == 0:
-                break
+                best, missing, firsts = tally & ~column, 0, 0
+            else:
+                best = better_tally(best, count(dug) * DIG + tally | column)
+            if tally == UNCOUNTED:
+                missing, missing_place = dug | 1 << widen(card), rest
         if missing:
             cards, place, height = cards ^ missing, missing_place, height + 1
         else:
-            table.fewest[place] = fewest
+            table.tallies[place] = best
             height -= 1
             cards, place = table.waiting[height, 0], table.waiting[height, 1]

@@ -13,7 +13,6 @@ from toolkit.engine.intrinsics import (
     count,
     deepen,
     highest,
-    lanes_below,
     lanes_equal,
     lowest,
     set_lane,
@@ -26,6 +25,7 @@ from toolkit.engine.jit import Boxed, Record, entry, inline, kernel, record_type
 from toolkit.engine.position.cardsets import (
     ALL_CARDS,
     KINGS,
+    base_under,
     bases_of,
     higher_in_suit,
     higher_ranks,
@@ -70,7 +70,7 @@ PUZZLE = record_type(
     ("stub_cards", np.int64, STUBS),
     ("stub_blocks", np.int64, STUBS),  # the cards that would lie above a lower one of their suit
     ("stub_strays", np.int64, STUBS),  # the cards that lie, or would, above one of a lower rank
-    ("under", np.uint8, DECK + 1),  # the card that each lay on at the start
+    ("under", np.uint8, LANES),  # the card that each lay on at the start
     ("stub_top", np.uint8, STUBS),
     ("blocking", np.int64),  # the cards that start above a lower one of their suit
 )
@@ -102,11 +102,6 @@ def column_of(board: Record, card: int) -> int:
 @inline
 def pile(board: Record, column: int) -> int:
     return lanes_equal(board.column, column)
-
-
-@inline
-def cards_above(board: Record, card: int) -> int:
-    return pile(board, column_of(board, card)) & lanes_below(board.depth, depth_of(board, card))
 
 
 @inline
@@ -203,10 +198,7 @@ def restore(puzzle: Record, board: Record, key: Key) -> None:
         card = highest(loose)
         loose ^= 1 << card
         if stacked >> card & 1:
-            bases = bases_of(1 << card, puzzle.by_suit)
-            base = lowest(bases)
-            if (base ^ odd >> card) & 1:
-                base = highest(bases)
+            base = base_under(card, odd, puzzle.by_suit)
             put_down(board, card, column_of(board, base), base)
         else:
             put_down(board, card, first_empty_column(board), NO_CARD)

@@ -35,6 +35,22 @@ def riders_of(cards: int, by_suit: bool) -> int:
 
 
 @inline
+def base_under(card: int, odd: int, by_suit: bool) -> int:
+    """The base of a stacked card, given the cards that lie on their base with the odd number."""
+    other_colour = 0 if by_suit else 1 + (~(card ^ odd >> card) & 1)
+    return card + SUIT_COUNT ^ other_colour
+
+
+@inline
+def lowest_of_each_suit(cards: int) -> int:
+    higher = cards << SUIT_COUNT
+    higher |= higher << SUIT_COUNT
+    higher |= higher << 2 * SUIT_COUNT
+    higher |= higher << 4 * SUIT_COUNT
+    return cards & ~(higher | higher << 8 * SUIT_COUNT)
+
+
+@inline
 def next_home(home: int) -> int:
     """The cards that the foundations take next."""
     return (home << SUIT_COUNT | ACES) & ~home & ALL_CARDS

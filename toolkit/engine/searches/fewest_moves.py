@@ -1,70 +1,150 @@
 """An A* search that finds the cheapest win, or proves that a known one is the cheapest."""
 
-from toolkit.engine.bounds.digs import full_bound, rough_bound, survey
-from toolkit.engine.jit import Boxed, entry
-from toolkit.engine.position.board import key_of
+from toolkit.engine.bounds.digs import foresee, tally_of
+from toolkit.engine.bounds.memo import spread
+from toolkit.engine.bounds.sketch import draw
+from toolkit.engine.bounds.stub_digs import digs_in
+from toolkit.engine.intrinsics import count, prefetch, unsigned, widen
+from toolkit.engine.jit import Boxed, Record, entry, inline
 from toolkit.engine.position.cardsets import ALL_CARDS
-from toolkit.engine.position.moves import cost_of
+from toolkit.engine.position.moves import cost_of, without_cost
+from toolkit.engine.searches.forgetting import LAYER, forget_nodes, queue_up
+from toolkit.engine.searches.offers import BATCH, MAX_OFFERS, offer_children
 from toolkit.engine.searches.tree import (
     EXHAUSTED,
+    EXPANDED,
     FEW_SLOTS,
-    GAVE_UP,
     MAX_PRIORITIES,
     NEEDS_ROOM,
     NO_NODE,
     SUPERSEDED,
+    WAITING,
     Tree,
-    add,
-    at_limit,
     dequeue,
-    enqueue,
-    expand,
-    find,
+    find_coded,
+    hash_of,
+    insert_coded,
+    key_at,
+    make_room,
     opened,
-    pauses,
     plant_start,
     resumes,
-    visit,
 )
+
+MAX_SLACK = 127
 
 
 @entry
-def find_cheapest_win(boxed: Tree, boxed_digs: Boxed, to_beat: int) -> int:
-    """The node of the cheapest win, EXHAUSTED if none costs less than `to_beat`, or GAVE_UP.
-    Unless it is exhausted, no win costs less than the tree's `first` priority.
+def find_cheapest_win(
+    boxed: Tree, boxed_digs: Boxed, benches: Boxed, to_beat: int, most_nodes: int
+) -> int:
+    """The node of the cheapest win found that costs less than `to_beat`, or EXHAUSTED.
+    No win costs less than the tree's `proved`, which is the cheaper of the two if no limit is met.
 
-    A node's priority bounds the cost of every win through it. A position that is reached again
-    more cheaply gets a new node, so some node of a cheapest win is always queued.
+    A node's score bounds the cost of every win through it. A position that is reached again more
+    cheaply gets a new node, so some node of a cheapest win is always queued.
     """
-    tree, digs = opened(boxed), boxed_digs[0]
-    if not resumes(tree):
-        plant_start(tree, min(to_beat, MAX_PRIORITIES), FEW_SLOTS, False, False)
-    puzzle = tree.puzzle
-    while not pauses(tree):
-        parent = dequeue(tree)
-        if parent == NO_NODE:
-            return EXHAUSTED
-        node, bound = tree.nodes[parent], tree.counters.first
-        if node.state == SUPERSEDED:
-            continue
-        visit(tree, parent)
-        if tree.board.home == ALL_CARDS:
-            return parent
-        if at_limit(tree):
-            return GAVE_UP
-        for index in range(expand(tree, parent)):
-            child, move = tree.children[index], tree.moves[index]
-            cost = node.cost + cost_of(move)
-            found = survey(digs, puzzle, child)
-            left = max(bound - cost, rough_bound(digs, puzzle, found))
-            if cost + left >= to_beat:
+    tree, digs, bench = opened(boxed), boxed_digs[0], benches[0]
+    counters, saved = tree.counters, tree.counters.saved
+    # The last quarter is kept for diving, which may begin with every other node still needed.
+    best, room = EXHAUSTED, most_nodes - most_nodes // 4
+    if resumes(tree):
+        best, to_beat, room = saved[0], saved[1], saved[2]
+    else:
+        plant_start(tree, min((to_beat + 1) * LAYER, MAX_PRIORITIES), FEW_SLOTS, False, False)
+        counters.proved = 0
+    while counters.expanded < counters.max_expanded:
+        if counters.nodes + MAX_OFFERS > room:
+            best, needed = forget_nodes(tree, best, to_beat, most_nodes)
+            room = most_nodes if 2 * needed > most_nodes else most_nodes - most_nodes // 4
+            if 16 * (counters.nodes + MAX_OFFERS) > 15 * room:
+                break
+        if counters.nodes + MAX_OFFERS > len(tree.nodes):
+            saved[0], saved[1], saved[2], counters.is_paused = best, to_beat, room, True
+            return NEEDS_ROOM
+        spread(digs.memo, counters.nodes)
+        taken = _take_batch(tree, digs, bench, to_beat)
+        if not taken:
+            counters.proved = to_beat
+            return best
+        for index in range(taken - 1, -1, -1):
+            node = tree.nodes[unsigned(bench.nodes[index])]
+            if node.off_table & ~node.held != ALL_CARDS:
+                _expand(tree, digs, bench, index, to_beat)
+            elif node.cost < to_beat:
+                best, to_beat = bench.nodes[index], widen(node.cost)
+        _keep_offers(tree, bench, room == most_nodes)
+    counters.was_stopped = True
+    return best
+
+
+@inline
+def _take_batch(tree: Tree, digs: Record, bench: Record, to_beat: int) -> int:
+    """Sketch the next few nodes of the lowest layer, unless that is too dear, and count them."""
+    counters, taken = tree.counters, 0
+    while taken < min(BATCH, max(counters.max_expanded - counters.expanded, 1)):
+        index = dequeue(tree)
+        if index == NO_NODE:
+            break
+        node, layer = tree.nodes[unsigned(index)], counters.first // LAYER
+        prefetch(tree.nodes, node.link)
+        if layer >= to_beat or (taken and layer > counters.proved):
+            queue_up(tree, index)
+            break
+        if node.state == WAITING:
+            counters.proved, node.state, node.bound = layer, EXPANDED, -1
+            sketch = bench.sketches[unsigned(taken)]
+            draw(sketch, digs.stubs, tree.puzzle, key_at(tree, index))
+            bench.nodes[unsigned(taken)], bench.slots[unsigned(taken)] = (
+                index,
+                foresee(digs, sketch),
+            )
+            taken += 1
+    return taken
+
+
+@inline
+def _expand(tree: Tree, digs: Record, bench: Record, index: int, to_beat: int) -> None:
+    """Leave the node's own bound as its score, and its slack as its `bound`."""
+    parent, sketch = bench.nodes[unsigned(index)], bench.sketches[unsigned(index)]
+    node = tree.nodes[unsigned(parent)]
+    budget = to_beat - 1 - node.cost - count(sketch.blockers)
+    tally = tally_of(digs, tree.puzzle, sketch, bench.slots[unsigned(index)], budget)
+    slack = budget - digs_in(tally)
+    if slack >= 0:
+        tree.counters.expanded += 1
+        node.score, node.bound = to_beat - 1 - slack, min(slack, MAX_SLACK)
+        first = bench.total
+        offer_children(bench, tree.puzzle, sketch, parent, key_at(tree, parent), tally, slack)
+        for at in range(first, bench.total):
+            offer = bench.offers[unsigned(at)]
+            offer.code = code = hash_of((offer.held, offer.odd, offer.off_table))
+            prefetch(tree.slots, code & tree.counters.slot_mask)
+
+
+@inline
+def _keep_offers(tree: Tree, bench: Record, is_diving: bool) -> None:
+    """Queue those that are new or cheaper. Diving, all join the present layer, which is searched
+    deepest first: so the queue stays short, at the price of meeting dear ways first."""
+    total, bench.total = bench.total, 0
+    make_room(tree, total)
+    mask, layer = tree.counters.slot_mask, tree.counters.proved
+    for at in range(total):
+        code = widen(bench.offers[unsigned(at)].code)
+        entry = widen(tree.slots[unsigned(code & mask)])
+        prefetch(tree.nodes, (entry & mask) - 1 if (entry ^ code) & ~mask == 0 else 0)
+    for at in range(total):
+        offer = bench.offers[unsigned(at)]
+        key, parent = (offer.held, offer.odd, offer.off_table), tree.nodes[unsigned(offer.parent)]
+        cost = parent.cost + cost_of(widen(offer.move))
+        known, slot = find_coded(tree, key, widen(offer.code))
+        if known != NO_NODE:
+            if tree.nodes[unsigned(known)].cost <= cost:
                 continue
-            known, slot = find(tree, key_of(child))
-            if known != NO_NODE:
-                if tree.nodes[known].cost <= cost:
-                    continue
-                tree.nodes[known].state = SUPERSEDED
-            left = full_bound(digs, puzzle, child, found, left, to_beat - cost)
-            if cost + left < to_beat:
-                enqueue(tree, add(tree, child, slot, parent, move, cost), cost + left)
-    return NEEDS_ROOM
+            tree.nodes[unsigned(known)].state = SUPERSEDED
+        index = insert_coded(tree, key, widen(offer.code), slot)
+        node = tree.nodes[unsigned(index)]
+        node.parent, node.move, node.cost = offer.parent, without_cost(widen(offer.move)), cost
+        node.score = layer if is_diving else max(layer, parent.score + offer.waste)
+        node.state = WAITING
+        queue_up(tree, index)

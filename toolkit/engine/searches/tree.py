@@ -40,6 +40,7 @@ COUNTERS = record_type(
     ("slot_mask", np.int64),
     ("first", np.int64),  # no queued node has a lower priority
     ("priorities", np.int64),
+    ("proved", np.int64),  # by a proof: no win costs less
     ("expanded", np.int64),
     ("max_expanded", np.int64),
     ("max_nodes", np.int64),
@@ -132,8 +133,12 @@ def key_at(tree: Tree, index: int) -> Key:
 @inline
 def find(tree: Tree, key: Key) -> tuple[int, int]:
     """The key's node or NO_NODE, and the slot where it is or belongs."""
+    return find_coded(tree, key, hash_of(key))
+
+
+@inline
+def find_coded(tree: Tree, key: Key, code: int) -> tuple[int, int]:
     mask = tree.counters.slot_mask
-    code = hash_of(key)
     slot = code & mask
     while True:
         entry = widen(tree.slots[unsigned(slot)])
@@ -174,18 +179,23 @@ def drop_queue(tree: Tree) -> None:
 @inline
 def insert(tree: Tree, key: Key, slot: int) -> int:
     """A new node in the slot that `find` gave, in place of any earlier node for its key."""
+    return insert_coded(tree, key, hash_of(key), slot)
+
+
+@inline
+def insert_coded(tree: Tree, key: Key, code: int, slot: int) -> int:
     index = tree.counters.nodes
     tree.counters.nodes += 1
     node = tree.nodes[unsigned(index)]
     node.held, node.odd, node.off_table = key
-    tree.slots[unsigned(slot)] = hash_of(key) & ~tree.counters.slot_mask | index + 1
+    tree.slots[unsigned(slot)] = code & ~tree.counters.slot_mask | index + 1
     return widen(index)
 
 
 @inline
 def make_room(tree: Tree, nodes: int) -> None:
-    if 2 * (tree.counters.nodes + nodes) > tree.counters.slot_mask:
-        _resize(tree, 2 * (tree.counters.slot_mask + 1))
+    while 2 * (tree.counters.nodes + nodes) > tree.counters.slot_mask:
+        resize(tree, 2 * (tree.counters.slot_mask + 1))
 
 
 @inline
@@ -194,7 +204,7 @@ def empty(tree: Tree, priorities: int, slots: int) -> None:
     counters.nodes = counters.first = 0
     counters.priorities = priorities
     drop_queue(tree)
-    _resize(tree, min(1 << highest(slots), len(tree.slots)))
+    resize(tree, min(1 << highest(slots), len(tree.slots)))
 
 
 @inline
@@ -208,7 +218,7 @@ def add(tree: Tree, board: Record, slot: int, parent: int, move: int, cost: int)
 
 
 @kernel
-def _resize(tree: Tree, slots: int) -> None:
+def resize(tree: Tree, slots: int) -> None:
     tree.counters.slot_mask = mask = slots - 1
     for slot in range(slots):
         tree.slots[slot] = 0
