@@ -59,7 +59,8 @@ def build(study: Study) -> Chart:
         basis += f" Difficulty is of the winnable deals, by grading model {grading.MODEL}."
     basis += f" {intervals_note([signed_range(link.interval) for link in named])}"
     key = "Each point is a group of deals with like values, and its line a 95% interval."
-    title = f"The layout's strongest clear link{'s' * (len(named) > 1)}: {'; '.join(map(_finding, named))}"
+    opening = f"The layout's strongest clear link{'s' * (len(named) > 1)}"
+    title = f"{opening}: {'; '.join(map(_finding, named))}"
     return Chart(title, basis, key, partial(_draw, study.layouts, outcomes))
 
 
