@@ -37,7 +37,7 @@ def forget_all(memo: Record) -> None:
 @inline
 def spread(memo: Record, slots: int) -> None:
     """Use about so many slots, if that is more. A small search is faster with few."""
-    memo.slot_mask |= (1 << highest(min(slots, MOST_SLOTS))) - 1
+    memo.slot_mask |= (1 << highest(min(slots | 1, MOST_SLOTS))) - 1
 
 
 @inline

@@ -8,7 +8,7 @@ from toolkit.engine.intrinsics import count, prefetch, unsigned, widen
 from toolkit.engine.jit import Boxed, Record, entry, inline
 from toolkit.engine.position.cardsets import ALL_CARDS
 from toolkit.engine.position.moves import cost_of, without_cost
-from toolkit.engine.searches.forgetting import LAYER, forget_nodes, queue_up
+from toolkit.engine.searches.forgetting import LAYER, forget_nodes, queue_up, room_for
 from toolkit.engine.searches.offers import BATCH, MAX_OFFERS, offer_children
 from toolkit.engine.searches.tree import (
     EXHAUSTED,
@@ -21,6 +21,8 @@ from toolkit.engine.searches.tree import (
     WAITING,
     Tree,
     dequeue,
+    fetch_likely_node,
+    fetch_node,
     find_coded,
     hash_of,
     insert_coded,
@@ -46,8 +48,7 @@ def find_cheapest_win(
     """
     tree, digs, bench = opened(boxed), boxed_digs[0], benches[0]
     counters, saved = tree.counters, tree.counters.saved
-    # The last quarter is kept for diving, which may begin with every other node still needed.
-    best, room = EXHAUSTED, most_nodes - most_nodes // 4
+    best, room = EXHAUSTED, room_for(0, most_nodes)
     if resumes(tree):
         best, to_beat, room = saved[0], saved[1], saved[2]
     else:
@@ -55,14 +56,13 @@ def find_cheapest_win(
         counters.proved = 0
     while counters.expanded < counters.max_expanded:
         if counters.nodes + MAX_OFFERS > room:
-            best, needed = forget_nodes(tree, best, to_beat, most_nodes)
-            room = most_nodes if 2 * needed > most_nodes else most_nodes - most_nodes // 4
-            if 16 * (counters.nodes + MAX_OFFERS) > 15 * room:
+            best, room = forget_nodes(tree, best, to_beat, most_nodes)
+            if counters.nodes + 2 * MAX_OFFERS > room:
                 break
         if counters.nodes + MAX_OFFERS > len(tree.nodes):
             saved[0], saved[1], saved[2], counters.is_paused = best, to_beat, room, True
             return NEEDS_ROOM
-        spread(digs.memo, counters.nodes)
+        spread(digs.memo, counters.nodes // 2)
         taken = _take_batch(tree, digs, bench, to_beat)
         if not taken:
             counters.proved = to_beat
@@ -87,7 +87,7 @@ def _take_batch(tree: Tree, digs: Record, bench: Record, to_beat: int) -> int:
         if index == NO_NODE:
             break
         node, layer = tree.nodes[unsigned(index)], counters.first // LAYER
-        prefetch(tree.nodes, node.link)
+        fetch_node(tree, widen(node.link))
         if layer >= to_beat or (taken and layer > counters.proved):
             queue_up(tree, index)
             break
@@ -128,17 +128,20 @@ def _keep_offers(tree: Tree, bench: Record, is_diving: bool) -> None:
     deepest first: so the queue stays short, at the price of meeting dear ways first."""
     total, bench.total = bench.total, 0
     make_room(tree, total)
-    mask, layer = tree.counters.slot_mask, tree.counters.proved
+    layer = tree.counters.proved
     for at in range(total):
-        code = widen(bench.offers[unsigned(at)].code)
-        entry = widen(tree.slots[unsigned(code & mask)])
-        prefetch(tree.nodes, (entry & mask) - 1 if (entry ^ code) & ~mask == 0 else 0)
+        fetch_likely_node(tree, widen(bench.offers[unsigned(at)].code))
+    outdone = NO_NODE
     for at in range(total):
         offer = bench.offers[unsigned(at)]
+        if offer.parent == outdone:
+            continue
         key, parent = (offer.held, offer.odd, offer.off_table), tree.nodes[unsigned(offer.parent)]
         cost = parent.cost + cost_of(widen(offer.move))
         known, slot = find_coded(tree, key, widen(offer.code))
         if known != NO_NODE:
+            if offer.only_unparks and tree.nodes[unsigned(known)].cost < parent.cost:
+                outdone = widen(offer.parent)  # parking that card again would be as cheap
             if tree.nodes[unsigned(known)].cost <= cost:
                 continue
             tree.nodes[unsigned(known)].state = SUPERSEDED

@@ -29,17 +29,23 @@ def queue_up(tree: Tree, index: int) -> None:
     enqueue(tree, index, (node.score + 1) * LAYER - 1 - min(widen(node.cost), LAYER - 1))
 
 
+@inline
+def room_for(needed: int, most_nodes: int) -> int:
+    """The nodes to hold before forgetting again. The last eighth is kept until few can be
+    forgotten: a proof that is given it must dive, and so come to need no more."""
+    return most_nodes if 4 * needed > 3 * most_nodes else most_nodes - most_nodes // 8
+
+
 @kernel
 def forget_nodes(tree: Tree, best: int, to_beat: int, most_nodes: int) -> tuple[int, int]:
-    """Return the new number of the best win, and how many nodes were needed.
+    """Return the new number of the best win, and the `room_for` those that are needed.
 
     Of the others those with the most slack are kept, since they took longest to search, and
     among equals the latest.
     """
     needed = _mark_needed(tree, best, to_beat)
-    by_slack = tree.counters.crowds
-    spare, least_slack = max(most_nodes - most_nodes // 4 - needed, 0) // 2, CROWDS - 1
-    spare = max(spare, (most_nodes - needed) // 2 * (2 * needed > most_nodes))
+    by_slack, room = tree.counters.crowds, room_for(needed, most_nodes)
+    spare, least_slack = (room - needed) // 2, CROWDS - 1
     while least_slack and spare >= by_slack[least_slack]:
         spare, least_slack = spare - by_slack[least_slack], least_slack - 1
     too_old, kept = by_slack[least_slack] - spare, 0
@@ -58,7 +64,7 @@ def forget_nodes(tree: Tree, best: int, to_beat: int, most_nodes: int) -> tuple[
         node.link, kept = kept, kept + 1
     best = widen(tree.nodes[best].link) if best >= 0 else best
     _close_ranks(tree, kept)
-    return best, needed
+    return best, room
 
 
 @inline

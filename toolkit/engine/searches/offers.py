@@ -17,14 +17,14 @@ import numpy as np
 
 from toolkit.engine.bounds.sketch import SKETCH
 from toolkit.engine.intrinsics import count, lowest, unsigned, widen
-from toolkit.engine.jit import Record, inline, kernel, record_type
+from toolkit.engine.jit import Record, inline, record_type
 from toolkit.engine.position.board import Key
 from toolkit.engine.position.cardsets import ALL_CARDS, bases_of, next_home, riders_of, safe_cards
 from toolkit.engine.position.layouts import DECK, MAX_CELLS, NO_CARD
 from toolkit.engine.position.moves import EMPTY_COLUMN, IN_PLACE_OF, MAX_MOVES, TO_HOME, make_move
 
 # Positions are expanded in batches, so that memory is fetched for many at once.
-BATCH = 8
+BATCH = 24
 MAX_OFFERS = BATCH * MAX_MOVES
 
 _OFFER = record_type(
@@ -34,7 +34,8 @@ _OFFER = record_type(
     ("code", np.uint32),
     ("parent", np.int32),
     ("move", np.int32),
-    ("waste", np.int32),
+    ("waste", np.int16),
+    ("only_unparks", np.bool_),
 )
 BENCH = record_type(
     ("sketches", SKETCH, BATCH),
@@ -68,18 +69,12 @@ def offer_children(
     free = puzzle.cells - count(cells)
     reach = _reach(bench, sketch, cells, parent.safe, free)
 
-    cards = reach & next_home(home)
-    while cards:
-        card = lowest(cards)
-        cards &= cards - 1
-        _offer(bench, puzzle, sketch, parent, card, TO_HOME, _cover(bench, card))
-
-    reach &= ~parent.safe
+    homeward, reach = reach & next_home(home), reach & ~parent.safe
     movers = reach if slack else reach & _movable(sketch, needless)
-    cards = movers & riders_of(reach & ~cells, puzzle.by_suit)
-    while cards:
-        card = lowest(cards)
-        cards &= cards - 1
+    riders = movers & riders_of(reach & ~cells, puzzle.by_suit)
+    while riders:
+        card = lowest(riders & cells or riders)  # the search wants to see unparking first
+        riders ^= 1 << card
         on_card = _cover(bench, card)
         bases = reach & ~cells & ~on_card & bases_of(1 << card, puzzle.by_suit)
         bases &= ~(1 << widen(sketch.under[unsigned(card)]))
@@ -89,6 +84,11 @@ def offer_children(
             parked = on_card | _cover(bench, base)
             if count(parked) <= free:
                 _offer(bench, puzzle, sketch, parent, card, base, parked)
+
+    while homeward:
+        card = lowest(homeward)
+        homeward &= homeward - 1
+        _offer(bench, puzzle, sketch, parent, card, TO_HOME, _cover(bench, card))
 
     movers &= puzzle.founders & ~floors
     if count(floors) < puzzle.columns:
@@ -140,7 +140,7 @@ def _movable(sketch: Record, needless: int) -> int:
     return widen(sketch.blockers | (sketch.in_stubs | sketch.in_runs) & ~needless)
 
 
-@kernel
+@inline
 def _offer(
     bench: Record, puzzle: Record, sketch: Record, parent: Parent, card: int, to: int, parked: int
 ) -> None:
@@ -186,6 +186,7 @@ def _offer(
         bench.total += 1
         offer.held, offer.odd, offer.off_table = key
         offer.parent, offer.waste = parent.node, waste
+        offer.only_unparks = (parent.key[2] ^ off_table) == bit and not goes_home
         offer.move = make_move(card, to, count(parked) + (not goes_home))
     sketch.under[unsigned(card)] = below
 

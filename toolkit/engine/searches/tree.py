@@ -131,6 +131,23 @@ def key_at(tree: Tree, index: int) -> Key:
 
 
 @inline
+def fetch_node(tree: Tree, index: int) -> None:
+    """Its end too, since it may straddle two cache lines."""
+    prefetch(tree.nodes, index)
+    prefetch(tree.nodes, index + 1)
+
+
+@inline
+def fetch_likely_node(tree: Tree, code: int) -> None:
+    """The first that `find_coded` will compare with a key."""
+    mask = tree.counters.slot_mask
+    slot = code & mask
+    while tree.slots[unsigned(slot)] and (widen(tree.slots[unsigned(slot)]) ^ code) & ~mask:
+        slot = (slot + 1) & mask
+    fetch_node(tree, (widen(tree.slots[unsigned(slot)]) & mask) - 1)
+
+
+@inline
 def find(tree: Tree, key: Key) -> tuple[int, int]:
     """The key's node or NO_NODE, and the slot where it is or belongs."""
     return find_coded(tree, key, hash_of(key))
