@@ -58,6 +58,7 @@ def par(
 def par_or_verdict(
     deal: int | None, position: Position, game: Game, effort: Effort, limits: Limits
 ) -> Par | Status:
+    solving.load_engine(Effort.SHORT, game)
     load_par_searches(effort)
     return solving.with_solver(
         game, limits, lambda solver: find_par(solver, deal, position, game, effort)
@@ -76,6 +77,7 @@ def par_deals(
 
     `starts` are as for `solve_deals`.
     """
+    solving.load_engine(Effort.SHORT, game)
     load_par_searches()
     solver, found = solving.new_solver(game, limits), []
     for deal, start in zip(deals, starts or map(shuffled_deck, deals), strict=True):
@@ -138,13 +140,16 @@ def find_short_route(
 def load_par_searches(effort: Effort = Effort.OPTIMAL) -> None:
     """Load the searches that an effort needs, and compile them first if this machine never has."""
     from toolkit.engine.cache import load
+    from toolkit.engine.par_solver import improve_par
 
     def use_every_search() -> None:
         game = Game.BAKERS  # any game compiles them for all
-        solver = solving.new_solver(game, Limits(max_memory=MIN_MEMORY))
-        find_par(solver, None, deal_out(shuffled_deck(2), game.rules), game, effort)
+        [layout] = solving.pack_deals([2], game, game.rules.cells, None)
+        space = solving.new_solver(game, Limits(max_memory=MIN_MEMORY)).space
+        space.start(layout, game.rules.cells)
+        improve_par(space, game.rules, _ANY_LENGTH, effort)
 
-    solving.load_engine(Effort.SHORT)
+    solving.load_engine(Effort.QUICK)
     load("search for par", use_every_search)
 
 

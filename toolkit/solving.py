@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from toolkit.engine.solver import Solver
 
 # Raise this with any change that can make a stored, unproved row better: `--redo` goes by it.
-ENGINE = 2
+ENGINE = 3
 _LISTENING_SECONDS = 0.05
+# A deal for each way of building, on which every search runs briefly.
+_QUICKLY_PROVED = {Game.FREECELL: 50013, Game.BAKERS: 11}
 
 Answer = TypeVar("Answer")
 
@@ -39,7 +41,7 @@ def solve(
     count = len(position.cells)
     from toolkit.engine.position.layouts import pack_position
 
-    load_engine(effort)
+    load_engine(effort, game)
     layout = pack_position(position, game.rules)
     outcome = with_solver(game, limits, lambda solver: solver.solve(layout, count, effort))
     return Result(
@@ -56,7 +58,7 @@ def solve_deals(
     starts: Sequence[Deck | Position] | None = None,
 ) -> Columns:
     """The rows of `solutions` for these deals. `starts` are their cards, if not Microsoft's."""
-    load_engine(effort)
+    load_engine(effort, game)
     layouts = pack_deals(deals, game, cells, starts)
     found = new_solver(game, limits).solve_all(layouts, cells, effort)
     asked = {"game": str(game), "cells": cells, "effort": str(effort), "engine": ENGINE}
@@ -112,17 +114,21 @@ def with_solver(game: Game, limits: Limits, work: Callable[["Solver"], Answer]) 
 
 
 @cache
-def load_engine(effort: Effort = Effort.OPTIMAL) -> None:
+def load_engine(effort: Effort = Effort.OPTIMAL, game: Game | None = None) -> None:
     """Load the searches of an effort, and compile them first if this machine never has.
 
     Any search would do so when it is first called, but Ctrl-C would then have to wait for it.
+    With a game, the searches for the other way of building are left out.
     """
     from toolkit.engine.cache import load
     from toolkit.engine.position.layouts import deal_layouts
 
     def use_every_search() -> None:
-        game = Game.BAKERS  # any game compiles them for all, and this one's proofs are quick
-        [layout] = deal_layouts([11], game.rules, game.rules.cells)
-        new_solver(game, Limits(max_memory=MIN_MEMORY)).solve(layout, game.rules.cells, effort)
+        for sample, deal in _QUICKLY_PROVED.items():
+            rules = sample.rules
+            if game is None or game.rules.builds_in_suit == rules.builds_in_suit:
+                [layout] = deal_layouts([deal], rules, rules.cells)
+                solver = new_solver(sample, Limits(max_memory=MIN_MEMORY))
+                solver.solve(layout, rules.cells, effort)
 
     load("solver", use_every_search)

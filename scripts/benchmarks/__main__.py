@@ -19,8 +19,9 @@ SECTIONS = {
     "million": verdicts.million,
     "short": lengths.short,
     "optimal": lengths.optimal,
-    "hundred": lengths.hundred,
+    "fewest": lengths.fewest,
     "release": release.compare,
+    "proofs": release.proofs,
     "kings": family.kings,
     "rates": family.rates,
     "family": family.answers,
@@ -50,7 +51,7 @@ SECTIONS = {
     "--release",
     "checkout",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-    help="A checkout of the last release, for the sections `release` and `start`.",
+    help="A checkout of the last release, for the sections `release`, `proofs` and `start`.",
 )
 def main(
     reference: Path, sections: tuple[str, ...], keep: Path | None, checkout: Path | None

@@ -8,6 +8,7 @@ from toolkit.game.games import DEFAULT_GAMES
 
 # Sukegawa and Hoki's solver on FreeCell 1-20, as a multiple of fc-solve's FreeCell verdicts.
 THEIR_TIME = 15
+PROVED_DEALS = 2000
 
 
 def short(bench: Bench) -> None:
@@ -40,11 +41,17 @@ def optimal(bench: Bench) -> None:
     _check_proofs(bench, "twenty", Game.FREECELL)
 
 
-def hundred(bench: Bench) -> None:
-    print("Optimal, FreeCell 1-100")
-    cost = bench.solve("hundred", 1, 100, "--game", Game.FREECELL, *OPTIMAL)
-    show("time", f"{cost.cpu_seconds / 100:.2f} s a deal; largest worker {cost.worker_mb:.0f} MB")
-    _check_proofs(bench, "hundred", Game.FREECELL)
+def fewest(bench: Bench) -> None:
+    print(f"Short against optimal, 1-{PROVED_DEALS}")
+    for game in DEFAULT_GAMES:
+        job = 1, PROVED_DEALS, "--game", game
+        cost = bench.solve("fewest", *job, *OPTIMAL)
+        time = f"{1000 * cost.cpu_seconds / PROVED_DEALS:.0f} ms a deal"
+        show(f"{game}, optimal", f"{time}; largest worker {cost.worker_mb:.0f} MB")
+        _check_proofs(bench, "fewest", game)
+        bench.solve("near", *job)
+        proved = bench.rows("fewest", game).filter("optimal")
+        _show_excess(bench, f"{game}, short", bench.rows("near", game), proved)
 
 
 def _beside(rows: pl.DataFrame, fewest: pl.DataFrame) -> pl.DataFrame:

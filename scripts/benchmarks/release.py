@@ -1,4 +1,4 @@
-"""Today's code against the last release: the same rows, at what cost."""
+"""Today's code against the last release: the same verdicts and optima, at what cost."""
 
 import polars as pl
 from benchmarks.bench import LAST_DEAL, Bench, show
@@ -8,6 +8,7 @@ from toolkit import Effort, Game
 from toolkit.game.games import DEFAULT_GAMES
 
 SHORT_DEALS = 2000
+PROVED = 9001, 9120
 
 
 def compare(bench: Bench) -> None:
@@ -19,21 +20,36 @@ def compare(bench: Bench) -> None:
     measure(*released, "solve", 1)
     for effort, last in (Effort.QUICK, LAST_DEAL), (Effort.SHORT, SHORT_DEALS):
         for game in DEFAULT_GAMES:
-            _compare(bench, released, game, effort, last)
+            _compare(bench, game, effort, 1, last)
 
 
-def _compare(
-    bench: Bench, released: tuple[str, ...], game: Game, effort: Effort, last: int
-) -> None:
-    job = 1, last, "--game", game, "--effort", effort
-    before, now = in_turns(
-        lambda: measure(*released, "solve-range", *job, "--store", bench.emptied("released")),
+def proofs(bench: Bench) -> None:
+    print("Proofs, against the release")
+    if bench.release is None:
+        show("skipped", "give its checkout as --release DIR")
+        return
+    measure(*bench.released, "solve", 1)
+    _compare(bench, Game.FREECELL, Effort.OPTIMAL, *PROVED)
+
+
+def _compare(bench: Bench, game: Game, effort: Effort, first: int, last: int) -> None:
+    job = first, last, "--game", game, "--effort", effort
+    runs = (
+        lambda: measure(*bench.released, "solve-range", *job, "--store", bench.emptied("released")),
         lambda: bench.solve("today", *job),
     )
+    if effort is Effort.OPTIMAL:  # long enough to outlast the machine's moods
+        then, today = (run() for run in runs)
+        before, now = then.cpu_seconds, today.cpu_seconds
+        show("largest worker", f"{today.worker_mb:.0f} MB, against {then.worker_mb:.0f} MB")
+    else:
+        before, now = in_turns(*runs)
     # Not through `Store`, which would add today's columns.
     theirs = pl.read_parquet(bench.folder / "released/solutions/**/*.parquet").sort("deal")
-    ours = bench.store("today").solutions().select(theirs.columns).sort("deal").collect()
-    differing = [name for name in theirs.columns if not ours[name].equals(theirs[name])]
-    rows = f"{', '.join(differing)} differ" if differing else "the same rows"
+    ours = bench.store("today").solutions().sort("deal").collect()
+    fixed = ["deal", "status", *["moves", "optimal"] * (effort is Effort.OPTIMAL)]
+    differing = [name for name in fixed if not ours[name].equals(theirs[name])]
+    moves = f"{ours['moves'].mean():.2f} moves against {theirs['moves'].mean():.2f}"
+    rows = f"{', '.join(differing)} differ" if differing else moves
     figure = f"{now / before:.2f} of its time ({now:.1f} s, {before:.1f} s); {rows}"
-    bench.check(f"{game}, {effort}, 1-{last}", not differing, figure)
+    bench.check(f"{game}, {effort}, {first}-{last}", not differing, figure)

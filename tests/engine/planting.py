@@ -3,7 +3,7 @@ from toolkit import Limits
 from toolkit.engine.bounds.digs import new_digs, starting_bound
 from toolkit.engine.jit import aligned_zeros
 from toolkit.engine.position.layouts import pack_position
-from toolkit.engine.searches.fewest_moves import find_cheapest_win
+from toolkit.engine.searches.fewest_moves import UNLIMITED_WIDTH, find_cheapest_win
 from toolkit.engine.searches.offers import BENCH
 from toolkit.engine.searches.tree import EXHAUSTED
 from toolkit.engine.workspace import Workspace
@@ -24,7 +24,7 @@ def proved(position, game, to_beat, most_nodes=None):
     space, homeward = planted(position, game)
     starting_bound(DIGS, space.tree.puzzle)
     bench, nodes = aligned_zeros(1, BENCH), most_nodes or space.proof_nodes
-    goal = space.run(find_cheapest_win, DIGS, bench, to_beat - homeward, nodes)
+    goal = space.run(find_cheapest_win, DIGS, bench, to_beat - homeward, nodes, UNLIMITED_WIDTH)
     assert not space.was_stopped
     assert homeward + space.proved_cost == (
         to_beat if goal == EXHAUSTED else homeward + space.tree.nodes["cost"][goal]

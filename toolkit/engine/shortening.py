@@ -1,45 +1,37 @@
 """From any win to a short one, or to the shortest: which searches run, and in what order."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from toolkit.engine.bounds.digs import new_digs, starting_bound
-from toolkit.engine.jit import aligned_zeros
+from toolkit.engine.jit import Boxed, aligned_zeros
 from toolkit.engine.scores.network import new_network, stored_weights
 from toolkit.engine.searches.beam import Beam, find_short_win
-from toolkit.engine.searches.fewest_moves import find_cheapest_win
+from toolkit.engine.searches.fewest_moves import UNLIMITED_WIDTH, find_cheapest_win
 from toolkit.engine.searches.offers import BENCH
 from toolkit.engine.workspace import Workspace
 from toolkit.game.games import Rules
 
-# Each beam runs if the best win so far is at least so many moves above the lower bound.
-# These tables go by whether columns build in suit.
-SHORT_BEAMS = {
-    False: (
-        (1, Beam(8, 2, hasty=True)),
-        (5, Beam(44, 6, hasty=True)),
-        (17, Beam(128, 3, hasty=True)),
-        (25, Beam(1024, 32, hasty=False)),
-        (35, Beam(8192, 256, hasty=False)),
-    ),
-    True: (
-        (1, Beam(8, 1, hasty=False)),
-        (7, Beam(40, 3, hasty=False)),
-        (30, Beam(192, 8, hasty=False)),
-    ),
-}
-# Each move too many in the win to beat can triple the work of a proof.
-PROOF_BEAMS = {
-    False: (
-        (9, Beam(512, 16, hasty=True)),
-        (12, Beam(4096, 64, hasty=False)),
-    ),
-    True: (),
-}
+# In alternating colours, each beam runs if the best win so far is at least so many moves above the
+# lower bound.
+SHORT_BEAMS = (
+    (1, Beam(8, 2, hasty=True)),
+    (5, Beam(44, 6, hasty=True)),
+    (17, Beam(128, 3, hasty=True)),
+    (25, Beam(1024, 32, hasty=False)),
+    (35, Beam(8192, 256, hasty=False)),
+)
+# One move too many in the win to beat adds a half to the work of a proof.
+PROOF_BEAMS = (
+    (9, Beam(512, 16, hasty=True)),
+    (12, Beam(4096, 64, hasty=False)),
+)
 
-# Building in suit, a beam can miss by far, but a proof is cheap: `short` is proved to have at
-# most this many times the fewest moves.
+# Building in suit a proof is cheap, so `short` is one whose layers are cut at this width. It is
+# then proved to have at most TOLERANCE times the fewest moves.
+SHORT_WIDTH = 1100
 TOLERANCE = 1.12
 
 
@@ -49,32 +41,53 @@ class Win(NamedTuple):
     player_moves: int
 
 
+Replay = Callable[[int], Win]
+
+
 class Shortener:
     """Searches leave out a layout's `homeward` moves, which every win has."""
 
     def __init__(self, rules: Rules, workspace: Workspace) -> None:
-        self._space, self._by_suit = workspace, rules.builds_in_suit
-        self._distance = new_network(stored_weights(rules, "distance"))
-        self._digs = new_digs()
-        self._bench = aligned_zeros(1, BENCH)
+        self._space, self._rules = workspace, rules
+        self._digs, self._bench = new_digs(), aligned_zeros(1, BENCH)
 
-    def improved(
-        self, win: Win, homeward: int, proving: bool, replayed: Callable[[int], Win]
-    ) -> tuple[Win, int]:
+    def improved(self, win: Win, homeward: int, proving: bool, replayed: Replay) -> tuple[Win, int]:
         """A win that is no longer, and a lower bound. `replayed` gives the win of a node."""
-        space, digs = self._space, self._digs
-        bound = homeward + starting_bound(digs, space.tree.puzzle)
-        for gap, beam in SHORT_BEAMS[self._by_suit] + PROOF_BEAMS[self._by_suit] * proving:
-            if win.moves - bound >= gap:
-                goal = space.run(find_short_win, self._distance, digs, beam, win.moves - homeward)
+        space = self._space
+        bound = homeward + starting_bound(self._digs, space.tree.puzzle)
+
+        def prove(to_beat: int, width: int) -> None:
+            nonlocal win, bound
+            if to_beat > bound:
+                limits = to_beat - homeward, space.proof_nodes, width
+                goal = space.run(find_cheapest_win, self._digs, self._bench, *limits)
+                bound = max(bound, homeward + space.proved_cost)
                 win = replayed(goal) if goal >= 0 else win
-        to_beat = win.moves if proving else 0
-        if self._by_suit and not proving:
-            to_beat = math.ceil(win.moves / TOLERANCE)
-        if to_beat > bound:
-            goal = space.run(
-                find_cheapest_win, digs, self._bench, to_beat - homeward, space.proof_nodes
-            )
-            bound = max(bound, homeward + space.proved_cost)
-            win = replayed(goal) if goal >= 0 else win
+
+        if self._rules.builds_in_suit:
+            prove(win.moves, SHORT_WIDTH)
+            prove(win.moves if proving else math.ceil(win.moves / TOLERANCE), UNLIMITED_WIDTH)
+        else:
+            beams = SHORT_BEAMS + PROOF_BEAMS * proving
+            win = self._by_beams(beams, win, bound, homeward, replayed)
+            prove(win.moves * proving, UNLIMITED_WIDTH)
         return win, bound
+
+    @cached_property
+    def _distance(self) -> Boxed:
+        return new_network(stored_weights(self._rules, "distance"))
+
+    def _by_beams(
+        self,
+        beams: Iterable[tuple[int, Beam]],
+        win: Win,
+        bound: int,
+        homeward: int,
+        replayed: Replay,
+    ) -> Win:
+        for gap, beam in beams:
+            if win.moves - bound >= gap:
+                to_beat = win.moves - homeward
+                goal = self._space.run(find_short_win, self._distance, self._digs, beam, to_beat)
+                win = replayed(goal) if goal >= 0 else win
+        return win

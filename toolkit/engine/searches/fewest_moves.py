@@ -34,38 +34,45 @@ from toolkit.engine.searches.tree import (
 )
 
 MAX_SLACK = 127
+UNLIMITED_WIDTH = 2**62
 
 
 @entry
 def find_cheapest_win(
-    boxed: Tree, boxed_digs: Boxed, benches: Boxed, to_beat: int, most_nodes: int
+    boxed: Tree, boxed_digs: Boxed, benches: Boxed, to_beat: int, most_nodes: int, width: int
 ) -> int:
     """The node of the cheapest win found that costs less than `to_beat`, or EXHAUSTED.
-    No win costs less than the tree's `proved`, which is the cheaper of the two if no limit is met.
+    No win costs less than the tree's `proved`, which is the cheaper of the two unless a limit is
+    met, or some layer is cut short for having more than `width` positions.
 
-    A node's score bounds the cost of every win through it. A position that is reached again more
-    cheaply gets a new node, so some node of a cheapest win is always queued.
+    A node's score bounds the cost of every win through it, and a *layer* is the nodes of one score.
+    A position that is reached again more cheaply gets a new node, so some node of a cheapest win
+    is always queued.
     """
     tree, digs, bench = opened(boxed), boxed_digs[0], benches[0]
     counters, saved = tree.counters, tree.counters.saved
-    best, room = EXHAUSTED, room_for(0, most_nodes)
+    most_nodes -= MAX_OFFERS
+    best, room, first_cut = EXHAUSTED, room_for(0, most_nodes), to_beat
     if resumes(tree):
-        best, to_beat, room = saved[0], saved[1], saved[2]
+        best, to_beat, room, first_cut = saved[0], saved[1], saved[2], saved[3]
     else:
         plant_start(tree, min((to_beat + 1) * LAYER, MAX_PRIORITIES), FEW_SLOTS, False, False)
-        counters.proved = 0
+        bench.layer = bench.taken_from_layer = 0
     while counters.expanded < counters.max_expanded:
-        if counters.nodes + MAX_OFFERS > room:
+        if counters.nodes > room:
             best, room = forget_nodes(tree, best, to_beat, most_nodes)
-            if counters.nodes + 2 * MAX_OFFERS > room:
+            if 100 * counters.nodes > 99 * room:  # even a dive would do little but forget
                 break
         if counters.nodes + MAX_OFFERS > len(tree.nodes):
-            saved[0], saved[1], saved[2], counters.is_paused = best, to_beat, room, True
+            saved[0], saved[1], saved[2], saved[3] = best, to_beat, room, first_cut
+            counters.is_paused = True
             return NEEDS_ROOM
+        if bench.taken_from_layer > width:
+            first_cut, counters.first = min(first_cut, bench.layer), (bench.layer + 1) * LAYER
         spread(digs.memo, counters.nodes // 2)
         taken = _take_batch(tree, digs, bench, to_beat)
         if not taken:
-            counters.proved = to_beat
+            counters.proved = min(first_cut, to_beat)
             return best
         for index in range(taken - 1, -1, -1):
             node = tree.nodes[unsigned(bench.nodes[index])]
@@ -74,7 +81,7 @@ def find_cheapest_win(
             elif node.cost < to_beat:
                 best, to_beat = bench.nodes[index], widen(node.cost)
         _keep_offers(tree, bench, room == most_nodes)
-    counters.was_stopped = True
+    counters.proved, counters.was_stopped = min(first_cut, to_beat, bench.layer), True
     return best
 
 
@@ -88,11 +95,12 @@ def _take_batch(tree: Tree, digs: Record, bench: Record, to_beat: int) -> int:
             break
         node, layer = tree.nodes[unsigned(index)], counters.first // LAYER
         fetch_node(tree, widen(node.link))
-        if layer >= to_beat or (taken and layer > counters.proved):
+        if layer >= to_beat or (taken and layer > bench.layer):
             queue_up(tree, index)
             break
         if node.state == WAITING:
-            counters.proved, node.state, node.bound = layer, EXPANDED, -1
+            bench.taken_from_layer = bench.taken_from_layer * (layer == bench.layer) + 1
+            bench.layer, node.state, node.bound = layer, EXPANDED, -1
             sketch = bench.sketches[unsigned(taken)]
             draw(sketch, digs.stubs, tree.puzzle, key_at(tree, index))
             bench.nodes[unsigned(taken)], bench.slots[unsigned(taken)] = (
@@ -128,7 +136,6 @@ def _keep_offers(tree: Tree, bench: Record, is_diving: bool) -> None:
     deepest first: so the queue stays short, at the price of meeting dear ways first."""
     total, bench.total = bench.total, 0
     make_room(tree, total)
-    layer = tree.counters.proved
     for at in range(total):
         fetch_likely_node(tree, widen(bench.offers[unsigned(at)].code))
     outdone = NO_NODE
@@ -148,6 +155,6 @@ def _keep_offers(tree: Tree, bench: Record, is_diving: bool) -> None:
         index = insert_coded(tree, key, widen(offer.code), slot)
         node = tree.nodes[unsigned(index)]
         node.parent, node.move, node.cost = offer.parent, without_cost(widen(offer.move)), cost
-        node.score = layer if is_diving else max(layer, parent.score + offer.waste)
+        node.score = max(bench.layer, 0 if is_diving else parent.score + offer.waste)
         node.state = WAITING
         queue_up(tree, index)

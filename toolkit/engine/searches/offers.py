@@ -39,6 +39,8 @@ _OFFER = record_type(
 )
 BENCH = record_type(
     ("sketches", SKETCH, BATCH),
+    ("layer", np.int64),
+    ("taken_from_layer", np.int64),
     ("nodes", np.int64, BATCH),
     ("slots", np.int64, BATCH),  # in the memo
     ("cover", np.int64, DECK + 1),  # the cards on one that is buried, but within reach
