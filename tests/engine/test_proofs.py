@@ -81,7 +81,7 @@ def _on_the_way(game, cells, deals):
         (Game.FORECELL, 4, 6),
         (Game.SEAHAVEN, 4, 6),
         (Game.FREECELL_6COL, 4, 8),
-        (Game.FREECELL_10COL, 0, 20),
+        (Game.FREECELL_10COL, 0, 80),
         (Game.BAKERS_10COL, 2, 12),
     ],
 )
