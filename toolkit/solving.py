@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import asdict
 from functools import cache
+from threading import get_ident
 from typing import TYPE_CHECKING, TypeVar
 
 from toolkit.arguments import read_choice, read_game, read_instance, read_start
@@ -24,6 +25,8 @@ _LISTENING_SECONDS = 0.05
 _QUICKLY_PROVED = {Game.FREECELL: 50013, Game.BAKERS: 11}
 
 Answer = TypeVar("Answer")
+
+_kept: dict[tuple[Game, Limits, int], "Solver"] = {}
 
 
 def solve(
@@ -56,11 +59,20 @@ def solve_deals(
     effort: Effort,
     limits: Limits,
     starts: Sequence[Deck | Position] | None = None,
+    *,
+    keep_solver: bool = False,
 ) -> Columns:
-    """The rows of `solutions` for these deals. `starts` are their cards, if not Microsoft's."""
+    """The rows of `solutions` for these deals. `starts` are their cards, if not Microsoft's.
+
+    A worker keeps its solver for its next batch, as fresh memory costs a proof a tenth of its time.
+    """
     load_engine(effort, game)
     layouts = pack_deals(deals, game, cells, starts)
-    found = new_solver(game, limits).solve_all(layouts, cells, effort)
+    owner = game, limits, get_ident()
+    solver = _kept.pop(owner, None) or new_solver(game, limits)
+    found = solver.solve_all(layouts, cells, effort)
+    if keep_solver:
+        _kept[owner] = solver
     asked = {"game": str(game), "cells": cells, "effort": str(effort), "engine": ENGINE}
     asked |= asdict(limits)
     return {"deal": list(deals)} | found | {name: [asked[name]] * len(deals) for name in asked}
@@ -96,6 +108,7 @@ def new_solver(game: Game, limits: Limits) -> "Solver":
     from toolkit.engine.solver import Solver
     from toolkit.engine.workspace import Workspace
 
+    _kept.clear()  # two would take more than the limit
     return Solver(game.rules, Workspace(limits))
 
 

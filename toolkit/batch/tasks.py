@@ -22,8 +22,8 @@ class Solve:
 
     def __call__(self, items: Sequence[Item]) -> Rows:
         deals, starts = list(map(number_of, items)), starts_of(items, self.game, self.cells)
-        rows = solving.solve_deals(deals, self.game, self.cells, self.effort, self.limits, starts)
-        return {"solutions": rows}
+        asked = self.game, self.cells, self.effort, self.limits
+        return {"solutions": solving.solve_deals(deals, *asked, starts, keep_solver=True)}
 
 
 @dataclass(frozen=True, slots=True)
