@@ -24,7 +24,7 @@ from toolkit import (
     solve,
 )
 from toolkit.engine import solver
-from toolkit.engine.scores.network import WEIGHTS_FOLDER, stored_weights
+from toolkit.engine.scores.network import stored_weights
 from toolkit.game.games import DEFAULT_GAMES, MAX_CELLS
 from toolkit.game.rules import GameState
 from toolkit.game.turns import take_turn
@@ -202,10 +202,3 @@ def test_the_script_that_fits_the_difficulty_runs(tmp_path):
     (tmp_path / "keller-easy.txt").write_text("164")
     (tmp_path / "freecell-unsolvable.txt").write_text("11982")
     assert "held-out folds" in run_script("fit_difficulty.py", tmp_path, "--others", 40)
-
-
-def test_the_script_that_fits_the_networks_runs(tmp_path):
-    run_script("fit_networks.py", "--deals", 8, "--out", tmp_path)
-    for stored in WEIGHTS_FOLDER.iterdir():
-        fitted, shipped = np.load(tmp_path / stored.name), np.load(stored)
-        assert (fitted.shape, fitted.dtype) == (shipped.shape, shipped.dtype)

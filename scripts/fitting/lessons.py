@@ -1,126 +1,144 @@
-"""Training data from a beam search: each position's *regret*, the moves lost by passing through it.
+"""Examples for a guide or a par network, from a beam search in which every move costs one.
 
-Regrets are backed up from the win. Where the beam stopped, the network's own score stands in.
+A position's *regret*, the moves lost by passing through it, is backed up from the win. Where the
+beam stopped, the network's own score stands in, less the *norm*: the score that means no regret.
 """
 
 import numpy as np
 from numba import njit
 
-import toolkit.engine.compiler  # noqa: F401 - lets Numba call kernels
-from toolkit.engine.bounds.digs import survey
-from toolkit.engine.jit import Array, Boxed, Record, kernel, record_type
-from toolkit.engine.position.board import key_of
+from fitting.batches import MAX_REGRET, UNKNOWN, Batch, add_example, add_stubs, close, put
+from toolkit.engine.jit import Array, Boxed, Record, entry, kernel
+from toolkit.engine.position.board import break_cards, key_of, pile, restore, stub_of
 from toolkit.engine.position.cardsets import ALL_CARDS
-from toolkit.engine.position.layouts import DECK
-from toolkit.engine.position.moves import cost_of
-from toolkit.engine.scores.network import SCORE_UNIT
-from toolkit.engine.searches.beam import DIG_DISCOUNT, tighten
-from toolkit.engine.searches.fewest_turns import expand_turns
+from toolkit.engine.scores.features import GUIDE_ROWS, note_mobility, note_position, note_run
+from toolkit.engine.scores.network import SCORE_UNIT, prepare, score
+from toolkit.engine.scores.outlets import ROWS, note_outlets
+from toolkit.engine.searches.fewest_turns import (
+    ESTIMATES,
+    MAX_COST,
+    SLOTS_A_WIDTH,
+    crowd_of,
+    expand_turns,
+    priority_in_layer,
+)
 from toolkit.engine.searches.tree import (
+    EXHAUSTED,
     EXPANDED,
     NO_NODE,
-    PUT_BACK,
-    SUPERSEDED,
     Tree,
+    add,
+    dequeue,
+    enqueue,
     expand,
     find,
     key_at,
     opened,
+    pauses,
+    plant_start,
     visit,
 )
 
-MAX_REGRET = 8.0
-UNKNOWN = -1.0
 # Positions of each layer that the beam did not expand, on average.
 OTHERS = 8
 
-# `given` is the part of the estimate that comes from the bound, and not from the network.
-EXAMPLE = record_type(
-    ("key", np.int64, 3), ("given", np.float32), ("cost_left", np.int32), ("regret", np.float32)
-)
+
+@entry
+def find_few_steps(boxed: Tree, networks: Boxed, width: int, alike: int, hasty: bool) -> int:
+    """As `find_few_turns`, by the steps of the search for any win. It needs no more room."""
+    tree, network = opened(boxed), networks[0]
+    crowds, layer, taken = tree.counters.crowds, 0, 0
+    plant_start(tree, MAX_COST * ESTIMATES, width * SLOTS_A_WIDTH, True, hasty)
+    prepare(network, tree.puzzle)
+    while not pauses(tree) and (parent := dequeue(tree)) != NO_NODE:
+        if tree.nodes[parent].cost != layer:
+            layer, taken = layer + 1, 0
+        crowd = crowd_of(tree.nodes[parent])
+        if crowds[crowd] == alike * (layer + 1) or layer + 1 == MAX_COST:
+            continue
+        crowds[crowd] = max(crowds[crowd], alike * layer) + 1
+        visit(tree, parent)
+        for index in range(expand(tree, parent)):
+            child = tree.children[index]
+            known, slot = find(tree, key_of(child))
+            if known == NO_NODE:
+                added = add(tree, child, slot, parent, tree.moves[index], layer + 1)
+                if child.home == ALL_CARDS:
+                    return added
+                tree.nodes[added].score = score(network, tree.puzzle, child)
+                enqueue(tree, added, priority_in_layer(tree.nodes[added]))
+        taken += 1
+        if taken == width:
+            tree.counters.first = (layer + 1) * ESTIMATES
+    tree.counters.is_paused = False
+    return EXHAUSTED
 
 
-def read_lesson(tree: Tree, digs: Boxed, goal: int, is_par: bool) -> Array:
-    """Examples from the search that just ended, layer by layer."""
-    nodes = tree.nodes[: tree.counters["nodes"][0]]
-    costs, best = nodes["cost"], int(nodes["cost"][goal])
-    states = np.where(costs < best, nodes["state"], SUPERSEDED)
-    expanded = np.flatnonzero(states == EXPANDED)
-    expanded = expanded[np.argsort(costs[expanded], kind="stable")][::-1]
-    others = np.unique(np.random.default_rng(len(nodes)).integers(len(nodes), size=OTHERS * best))
-    order = np.concatenate([expanded, others[states[others] <= PUT_BACK]])
-    examples = np.zeros(len(order), EXAMPLE)
-    regrets, norms = np.full(len(nodes), UNKNOWN), np.zeros((best + 1, 2))
-    _back_up(tree, digs, is_par, order, len(expanded), regrets, norms, examples)
-    return examples[np.argsort(examples["cost_left"], kind="stable")]
+def add_lesson(batch: Batch, tree: Tree, network: Boxed, goal: int) -> None:
+    """From the search that just ended. Its nodes are in order of cost."""
+    costs, best = tree.nodes["cost"][:goal], tree.nodes["cost"][goal]
+    chosen = tree.nodes["state"][:goal] == EXPANDED
+    chosen[np.random.default_rng(goal).integers(goal, size=OTHERS * best)] = True
+    order = np.flatnonzero(chosen & (costs < best))[::-1].copy()
+    _back_up(batch, tree, network, order, np.full(goal + 1, UNKNOWN), np.zeros((best + 1, 2)))
 
 
 @njit(_nrt=False)
 def _back_up(
-    boxed: Tree,
-    boxed_digs: Boxed,
-    is_par: bool,
-    order: Array,
-    expanded: int,
-    regrets: Array,
-    norms: Array,
-    examples: Array,
+    batch: Batch, boxed: Tree, networks: Boxed, order: Array, regrets: Array, norms: Array
 ) -> None:
-    """A layer's norm is the score that means no regret; `norms` holds its sum and its count."""
-    tree, digs = opened(boxed), boxed_digs[0]
-    for index, node in enumerate(order):
-        layer = tree.nodes[node].cost
-        regret = regrets[node] = _regret(tree, digs, is_par, node, regrets, norms)
-        estimate = _estimate(tree, digs, is_par, node, tree.board)
-        if index < expanded:
-            weight = np.exp(-regret)
-            norms[layer, 0] += weight * (estimate - regret)
-            norms[layer, 1] += weight
-        example = examples[index]
-        example.key[0], example.key[1], example.key[2] = key_at(tree, node)
-        example.cost_left, example.regret = len(norms) - 1 - layer, regret
-        example.given = bound = tree.nodes[node].bound
-        if not (is_par or tree.puzzle.unparks):
-            dug = bound - survey(digs, tree.puzzle, tree.board).blockers
-            example.given -= DIG_DISCOUNT * dug / SCORE_UNIT
+    """`norms` holds each layer's weighted sum, and the sum of the weights."""
+    tree, network = opened(boxed), networks[0]
+    add_stubs(batch, tree.puzzle, GUIDE_ROWS if network.is_guide else ROWS)
+    layer = len(norms) - 1
+    for index in order:
+        node = tree.nodes[index]
+        batch.sizes[1] += node.cost != layer
+        layer = node.cost
+        restore(tree.puzzle, tree.board, key_at(tree, index))
+        _add_features(batch, network, tree.puzzle, tree.board)
+        was_expanded = node.state == EXPANDED
+        regret = regrets[index] = _regret(tree, network.is_guide, index, regrets, norms)
+        add_example(batch, float(node.bound), len(norms) - 1 - layer, regret)
+        if was_expanded:
+            norms[layer, 0] += np.exp(-regret) * (node.bound + node.score / SCORE_UNIT - regret)
+            norms[layer, 1] += np.exp(-regret)
+    batch.sizes[1] += 1
 
 
 @kernel
-def _estimate(tree: Tree, digs: Record, is_par: bool, index: int, board: Record) -> float:
-    node = tree.nodes[index]
-    if not (is_par or tree.puzzle.unparks):
-        tighten(digs, tree.puzzle, board, node, DECK)
-    return node.bound + node.score / SCORE_UNIT
-
-
-@kernel
-def _regret(
-    tree: Tree, digs: Record, is_par: bool, node: int, regrets: Array, norms: Array
-) -> float:
-    best, layer = len(norms) - 1, tree.nodes[node].cost
-    least = MAX_REGRET
-    if is_par:
-        children = expand_turns(tree, node)
+def _add_features(batch: Batch, network: Record, puzzle: Record, board: Record) -> None:
+    bags, marks = batch.positions, network.marks
+    for column in range(puzzle.columns):
+        stub, marks.slots[column] = stub_of(puzzle, break_cards(board), column), column
+        put(bags, batch.stub_rows[stub])
+        cards, outline = pile(board, column), marks.outlines[column]
+        bags.sizes[0] = note_run(bags.sizes[0], bags.rows, puzzle, stub, cards, outline)
+    listed = note_position(bags.sizes[0], bags.rows, puzzle, board, marks)
+    if network.is_guide:
+        bags.sizes[0] = note_mobility(listed, bags.rows, puzzle, board, marks)
     else:
-        visit(tree, node)
-        children = expand(tree, node)
-    for index in range(children):
-        child = tree.children[index]
-        cost = layer + (1 if tree.puzzle.unparks else cost_of(tree.moves[index]))
+        bags.sizes[0] = note_outlets(listed, bags.rows, puzzle, board, marks)
+    close(bags)
+
+
+@kernel
+def _regret(tree: Tree, is_guide: bool, index: int, regrets: Array, norms: Array) -> float:
+    """Of the position on the tree's board."""
+    best, cost, least = len(norms) - 1, tree.nodes[index].cost + 1, MAX_REGRET
+    for at in range(expand(tree, index) if is_guide else expand_turns(tree, index)):
+        child = tree.children[at]
         known = find(tree, key_of(child))[0]
         if child.home == ALL_CARDS:
-            regret = float(cost - best)
-        elif known != NO_NODE and regrets[known] != UNKNOWN:
+            regret = 0.0
+        elif cost == best:
+            regret = 1.0
+        elif known == NO_NODE or tree.nodes[known].cost < cost:
+            continue  # never tried, a step back, or a detour
+        elif regrets[known] != UNKNOWN:
             regret = regrets[known] + cost - tree.nodes[known].cost
-        elif known == NO_NODE or cost >= best:
-            regret = cost + 1.0 - best if cost >= best else MAX_REGRET
-        elif tree.nodes[known].cost < cost:
-            continue  # a step back, or a detour
         else:
-            total, weight = norms[cost]
-            norm = total / weight if weight else best - cost
+            norm = norms[cost, 0] / norms[cost, 1]
             regret = tree.nodes[known].bound + tree.nodes[known].score / SCORE_UNIT - norm
-            if regret < least:
-                regret = _estimate(tree, digs, is_par, known, child) - norm
         least = min(least, max(regret, 0.0))
     return least

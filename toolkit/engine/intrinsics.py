@@ -51,12 +51,12 @@ def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(function, arguments)
 
 
-def _load(builder: Any, address: Any, vector: Any, row: Any = None) -> Any:
+def load(builder: Any, address: Any, vector: Any, row: Any = None) -> Any:
     pointer = builder.bitcast(address, vector.as_pointer())
     return builder.load(pointer if row is None else builder.gep(pointer, [row]), align=1)
 
 
-def _store(builder: Any, address: Any, value: Any, row: Any = None) -> None:
+def store(builder: Any, address: Any, value: Any, row: Any = None) -> None:
     pointer = builder.bitcast(address, value.type.as_pointer())
     builder.store(value, pointer if row is None else builder.gep(pointer, [row]), align=1)
 
@@ -70,7 +70,7 @@ def _compare(builder: Any, operator: str, lanes: Any, value: Any) -> Any:
     return builder.icmp_unsigned(operator, lanes, _in_every_lane(builder, value))
 
 
-def _flags(builder: Any, cards: Any) -> Any:
+def as_flags(builder: Any, cards: Any) -> Any:
     """A set as a flag for each lane. A plain cast would do, but is slow without AVX-512."""
     octets = builder.bitcast(cards, ir.VectorType(_BYTE, LANES // 8))
     owners = ir.VectorType(_INT, LANES)([lane // 8 for lane in range(LANES)])
@@ -88,8 +88,8 @@ def _as_set(builder: Any, flags: Any) -> Any:
 
 
 def _replace(builder: Any, lanes: Any, flags: Any, value: Any) -> None:
-    values = builder.select(flags, _in_every_lane(builder, value), _load(builder, lanes, _BYTES))
-    _store(builder, lanes, values)
+    values = builder.select(flags, _in_every_lane(builder, value), load(builder, lanes, _BYTES))
+    store(builder, lanes, values)
 
 
 @_gives_integer
@@ -129,17 +129,17 @@ def prefetch(builder: Any, words: Any, index: Any) -> None:
 
 @_gives_integer
 def lanes_equal(builder: Any, lanes: Any, value: Any) -> Any:
-    return _as_set(builder, _compare(builder, "==", _load(builder, lanes, _BYTES), value))
+    return _as_set(builder, _compare(builder, "==", load(builder, lanes, _BYTES), value))
 
 
 @_gives_integer
 def lanes_below(builder: Any, lanes: Any, value: Any) -> Any:
-    return _as_set(builder, _compare(builder, "<", _load(builder, lanes, _BYTES), value))
+    return _as_set(builder, _compare(builder, "<", load(builder, lanes, _BYTES), value))
 
 
 @instruction(Gives.NOTHING)
 def set_lanes(builder: Any, lanes: Any, cards: Any, value: Any) -> None:
-    _replace(builder, lanes, _flags(builder, cards), value)
+    _replace(builder, lanes, as_flags(builder, cards), value)
 
 
 @instruction(Gives.NOTHING)
@@ -151,9 +151,9 @@ def set_lane(builder: Any, lanes: Any, card: Any, value: Any) -> None:
 @instruction(Gives.NOTHING)
 def deepen(builder: Any, depths: Any, groups: Any, group: Any) -> None:
     """Add one to the depths of a group's cards."""
-    members = _compare(builder, "==", _load(builder, groups, _BYTES), group)
-    _store(
-        builder, depths, builder.add(_load(builder, depths, _BYTES), builder.zext(members, _BYTES))
+    members = _compare(builder, "==", load(builder, groups, _BYTES), group)
+    store(
+        builder, depths, builder.add(load(builder, depths, _BYTES), builder.zext(members, _BYTES))
     )
 
 
@@ -161,11 +161,11 @@ def deepen(builder: Any, depths: Any, groups: Any, group: Any) -> None:
 def skim(builder: Any, depths: Any, groups: Any, group: Any, amount: Any, new_group: Any) -> Any:
     """Take an amount off a group's depths. Cards that were less deep end at 0 in the new group,
     and are returned."""
-    members = _compare(builder, "==", _load(builder, groups, _BYTES), group)
+    members = _compare(builder, "==", load(builder, groups, _BYTES), group)
     amounts = builder.select(members, _in_every_lane(builder, amount), _BYTES(None))
-    before = _load(builder, depths, _BYTES)
+    before = load(builder, depths, _BYTES)
     skimmed = builder.icmp_signed("<", before, amounts)
-    _store(builder, depths, call(builder, f"llvm.usub.sat.v{LANES}i8", _BYTES, before, amounts))
+    store(builder, depths, call(builder, f"llvm.usub.sat.v{LANES}i8", _BYTES, before, amounts))
     _replace(builder, groups, skimmed, new_group)
     return _as_set(builder, skimmed)
 
@@ -174,41 +174,41 @@ def skim(builder: Any, depths: Any, groups: Any, group: Any, amount: Any, new_gr
 def grade_lanes(builder: Any, grades: Any, depths: Any, groups: Any, most: Any, last: Any) -> None:
     """Each depth capped at `most`, or `most + 1` for a card whose group is above `last`."""
     cap = _in_every_lane(builder, most)
-    capped = call(builder, f"llvm.umin.v{LANES}i8", _BYTES, _load(builder, depths, _BYTES), cap)
-    outside = _compare(builder, ">", _load(builder, groups, _BYTES), last)
-    _store(builder, grades, builder.select(outside, builder.add(cap, _BYTES(1)), capped))
+    capped = call(builder, f"llvm.umin.v{LANES}i8", _BYTES, load(builder, depths, _BYTES), cap)
+    outside = _compare(builder, ">", load(builder, groups, _BYTES), last)
+    store(builder, grades, builder.select(outside, builder.add(cap, _BYTES(1)), capped))
 
 
 @instruction(Gives.NOTHING)
 def tally_lanes(builder: Any, target: Any, source: Any, amount: Any, *sets: Any) -> None:
     """The source's lanes, plus an amount for each of the sets that holds the lane's card."""
-    total = _load(builder, source, _BYTES)
+    total = load(builder, source, _BYTES)
     for cards in sets:
         total = builder.add(
             total,
-            builder.select(_flags(builder, cards), _in_every_lane(builder, amount), _BYTES(None)),
+            builder.select(as_flags(builder, cards), _in_every_lane(builder, amount), _BYTES(None)),
         )
-    _store(builder, target, total)
+    store(builder, target, total)
 
 
 @instruction(Gives.NOTHING)
 def copy_lanes(builder: Any, target: Any, source: Any) -> None:
-    _store(builder, target, _load(builder, source, _BYTES))
+    store(builder, target, load(builder, source, _BYTES))
 
 
 @instruction(Gives.SUMS)
 def load_row(builder: Any, table: Any, row: Any) -> Any:
-    return _load(builder, table, _SHORTS, row)
+    return load(builder, table, _SHORTS, row)
 
 
 @instruction(Gives.NOTHING)
 def store_row(builder: Any, table: Any, row: Any, sums: Any) -> None:
-    _store(builder, table, sums, row)
+    store(builder, table, sums, row)
 
 
 @instruction(Gives.SUMS)
 def add_row(builder: Any, sums: Any, table: Any, row: Any) -> Any:
-    return builder.add(sums, _load(builder, table, _SHORTS, row))
+    return builder.add(sums, load(builder, table, _SHORTS, row))
 
 
 @instruction(Gives.LIKE_FIRST)
@@ -217,7 +217,7 @@ def note(builder: Any, total: Any, table: Any, row: Any) -> Any:
     table of 32-bit integers."""
     if total.type == _SHORTS:
         return add_row(builder, total, table, row)
-    _store(builder, table, builder.trunc(row, _INT), total)
+    store(builder, table, builder.trunc(row, _INT), total)
     return builder.add(total, _WORD(1))
 
 
@@ -226,7 +226,7 @@ def rectified_dot(builder: Any, sums: Any, table: Any, row: Any) -> Any:
     """The dot product of a row with the sums, of which the negative ones count as zero."""
     zero = _SHORTS(None)
     active = builder.select(builder.icmp_signed(">", sums, zero), sums, zero)
-    weights = _load(builder, table, _SHORTS, row)
+    weights = load(builder, table, _SHORTS, row)
     products = builder.mul(builder.sext(active, _INTS), builder.sext(weights, _INTS))
     total = call(builder, f"llvm.vector.reduce.add.v{UNITS}i32", _INT, products)
     return builder.sext(total, _WORD)

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from toolkit.engine.bounds.digs import new_digs, starting_bound
 from toolkit.engine.jit import Boxed, aligned_zeros
-from toolkit.engine.scores.network import new_network, stored_weights
+from toolkit.engine.scores.distance.network import new_distance
+from toolkit.engine.scores.network import stored_weights
 from toolkit.engine.searches.beam import Beam, find_short_win
 from toolkit.engine.searches.fewest_moves import UNLIMITED_WIDTH, find_cheapest_win
+from toolkit.engine.searches.frontier import new_frontier
 from toolkit.engine.searches.offers import BENCH
 from toolkit.engine.workspace import Workspace
 from toolkit.game.games import Rules
@@ -17,16 +19,16 @@ from toolkit.game.games import Rules
 # In alternating colours, each beam runs if the best win so far is at least so many moves above the
 # lower bound.
 SHORT_BEAMS = (
-    (1, Beam(8, 2, hasty=True)),
-    (5, Beam(44, 6, hasty=True)),
-    (17, Beam(128, 3, hasty=True)),
-    (25, Beam(1024, 32, hasty=False)),
-    (35, Beam(8192, 256, hasty=False)),
+    (1, Beam(170, 8, hasty=True)),
+    (19, Beam(500, 16, hasty=True)),
+    (27, Beam(2000, 32, hasty=False)),
+    (35, Beam(12000, 256, hasty=False)),
 )
 # One move too many in the win to beat adds a half to the work of a proof.
 PROOF_BEAMS = (
-    (9, Beam(512, 16, hasty=True)),
-    (12, Beam(4096, 64, hasty=False)),
+    (10, Beam(1000, 32, hasty=True)),
+    (13, Beam(5000, 128, hasty=False)),
+    (17, Beam(20000, 512, hasty=False)),
 )
 
 # Building in suit a proof is cheap, so `short` is one whose layers are cut at this width. It is
@@ -74,8 +76,8 @@ class Shortener:
         return win, bound
 
     @cached_property
-    def _distance(self) -> Boxed:
-        return new_network(stored_weights(self._rules, "distance"))
+    def _beam_tables(self) -> tuple[Boxed, Boxed, Boxed]:
+        return new_frontier(), new_distance(stored_weights(self._rules, "distance")), self._digs
 
     def _by_beams(
         self,
@@ -88,6 +90,6 @@ class Shortener:
         for gap, beam in beams:
             if win.moves - bound >= gap:
                 to_beat = win.moves - homeward
-                goal = self._space.run(find_short_win, self._distance, self._digs, beam, to_beat)
+                goal = self._space.run(find_short_win, *self._beam_tables, beam, to_beat)
                 win = replayed(goal) if goal >= 0 else win
         return win

@@ -9,8 +9,6 @@ dig, and without them most positions share their count with many others. The car
 left out nor blockers are *counted*.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from toolkit.engine.bounds.memo import MEMO, UNKNOWN, forget_all, recall, remember, slot_of
@@ -27,7 +25,7 @@ from toolkit.engine.bounds.stub_digs import (
 )
 from toolkit.engine.intrinsics import count, lowest, prefetch, unsigned, widen
 from toolkit.engine.jit import Boxed, Record, aligned_zeros, entry, inline, kernel, record_type
-from toolkit.engine.position.board import break_cards, key_of, pile, stub_of
+from toolkit.engine.position.board import key_of
 from toolkit.engine.position.cardsets import lowest_of_each_suit
 from toolkit.engine.position.layouts import DECK, SUIT_COUNT
 
@@ -57,12 +55,6 @@ DIGS = record_type(
 )
 
 
-class Survey(NamedTuple):
-    blockers: int
-    in_stubs: int  # the counted cards there
-    place: int
-
-
 def new_digs() -> Boxed:
     return aligned_zeros(1, DIGS)
 
@@ -73,37 +65,9 @@ def starting_bound(boxed_digs: Boxed, puzzles: Boxed) -> int:
     digs, puzzle = boxed_digs[0], puzzles[0]
     forget_all(digs.memo)
     lay_out(digs.stubs, puzzle)
-    return full_bound(digs, puzzle, puzzle.start, survey(digs, puzzle, puzzle.start), 0, DECK)
-
-
-@inline
-def survey(digs: Record, puzzle: Record, board: Record) -> Survey:
-    breaks = break_cards(board)
-    blocking = in_stubs = place = 0
-    for column in range(puzzle.columns):
-        stub = stub_of(puzzle, breaks, column)
-        in_stubs |= puzzle.stub_cards[stub]
-        blocking |= pile(board, column) & puzzle.stub_blocks[stub]
-        place += digs.stubs.stub_place[stub]
-    blocking = blocking & ~in_stubs | puzzle.blocking & in_stubs
-    return Survey(count(blocking), in_stubs & digs.stubs.counted, place)
-
-
-@inline
-def rough_bound(digs: Record, puzzle: Record, found: Survey) -> int:
-    """The bound without the digs that runs add."""
-    return found.blockers + stub_digs(digs.stubs, puzzle, found.in_stubs, found.place)
-
-
-@kernel
-def full_bound(
-    digs: Record, puzzle: Record, board: Record, found: Survey, least: int, most: int
-) -> int:
-    """The bound, clamped between `least` and `most`."""
-    sketch = digs.sketch
-    draw(sketch, digs.stubs, puzzle, key_of(board))
-    tally = tally_of(digs, puzzle, sketch, foresee(digs, sketch), most - 1 - found.blockers)
-    return max(least, min(most, found.blockers + digs_in(tally)))
+    draw(digs.sketch, digs.stubs, puzzle, key_of(puzzle.start))
+    tally = tally_of(digs, puzzle, digs.sketch, foresee(digs, digs.sketch), widen(DECK))
+    return count(digs.sketch.blockers) + digs_in(tally)
 
 
 @inline

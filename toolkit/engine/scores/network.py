@@ -1,4 +1,4 @@
-"""A tiny integer network that scores positions: lower is nearer to a win.
+"""The guides and the par networks, which score positions in integers: lower is nearer to a win.
 
 The rows of weights that a position's features select are summed into hidden units, which are
 rectified and weighed. Scores only order a search, so no verdict or proof rests on them.
@@ -52,7 +52,7 @@ NETWORK = record_type(
     ("column_sums", np.int16, (OUTLINES, UNITS)),  # a move leaves most columns as they were
     ("column_keys", np.int64, OUTLINES),
     ("marks", MARKS),  # of the position being scored
-    ("is_guide", np.bool_),  # of a search for any win; else it ranks by the fewest moves
+    ("is_guide", np.bool_),  # of a search for any win; else it ranks by par
 )
 
 

@@ -1,6 +1,6 @@
 """Features that tell where the cards that are in the way could go.
 
-They rank positions far better by their fewest moves, but cost too much for a search for any win.
+They rank positions far better by their par, but cost too much for a search for any win.
 A card is *astray* if it lies above one of a lower rank.
 """
 

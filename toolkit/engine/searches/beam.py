@@ -1,163 +1,159 @@
-"""A beam search for a short win."""
+"""A beam search for a short win, which ranks moves before it makes them.
+
+Positions are layered by their cost so far. A layer has so many *turns*: each makes the best move on
+offer, scores the position, and offers those of its moves that are within *reach* of the layer's
+best score. The turns grow with the *doubt*, by which the last layer's best score passed its bound,
+so hard deals and openings get more than easy deals and endings.
+"""
 
 from typing import NamedTuple
 
-from toolkit.engine.bounds.digs import full_bound, rough_bound, survey
-from toolkit.engine.intrinsics import unsigned, widen
+from toolkit.engine.intrinsics import highest, unsigned, widen
 from toolkit.engine.jit import Boxed, Record, entry, inline
 from toolkit.engine.position.board import key_of
 from toolkit.engine.position.cardsets import ALL_CARDS
-from toolkit.engine.position.moves import cost_of
-from toolkit.engine.scores.network import SCORE_UNIT, prepare, score
+from toolkit.engine.position.moves import advance, cost_of, list_moves
+from toolkit.engine.scores.distance.network import estimate, loss_of, prepare, set_context
+from toolkit.engine.scores.network import SCORE_UNIT
+from toolkit.engine.searches.frontier import (
+    GUESSES,
+    NO_OFFER,
+    join_crowd,
+    keep,
+    leave_layer,
+    offer,
+    recall,
+    reset_frontier,
+    take_offer,
+)
 from toolkit.engine.searches.tree import (
-    CROWDS,
     EXHAUSTED,
-    MAX_PRIORITIES,
+    EXPANDED,
     NEEDS_ROOM,
     NO_NODE,
-    PUT_BACK,
     ROOT,
-    SUPERSEDED,
     Tree,
     add,
     at_limit,
-    dequeue,
-    enqueue,
-    expand,
     find,
-    hash_of,
+    make_room,
     opened,
     pauses,
     plant_start,
     resumes,
-    visit,
 )
 
-ESTIMATES = 1024
-SLOTS_A_WIDTH = 512
-HOPE = 3 * SCORE_UNIT
-# Taken off a score for each dig in the bound: with few cells, some dug cards must move anyway.
-DIG_DISCOUNT = 5
-MAX_COST = MAX_PRIORITIES // ESTIMATES
+SLOTS_A_WIDTH = 32
+FEWEST_TURNS = 4
+MOVE_BITS = 32
+# These are scores. A layer's turns are the width times the doubt, plus a little, over the usual.
+EXTRA_DOUBT, USUAL_DOUBT, MOST_DOUBT = 2 * SCORE_UNIT, 8 * SCORE_UNIT, 20 * SCORE_UNIT
+FIRST_REACH, REACH_MARGIN = 8 * SCORE_UNIT, 10
+HOPE = 4 * SCORE_UNIT  # by this and half the doubt, a guess may pass the cost to beat
+CROWDING = 4  # added each time that a position's crowd doubles
+RARE_MOVES = 44  # a position so far within reach also offers the moves that haste skips
 
 
 class Beam(NamedTuple):
-    width: int  # the positions expanded in each layer
-    alike: int  # of one kind among them; else the shuffles of a good-looking dead end fill a layer
-    hasty: bool
-    unparks: bool = False  # if so, each move costs one, and the score counts without a bound
+    width: int
+    alike: int  # of one kind in a layer; else the shuffles of a good-looking dead end fill it
+    hasty: bool  # whether every card goes home at once
 
 
 @entry
 def find_short_win(
-    boxed: Tree, networks: Boxed, boxed_digs: Boxed, beam: Beam, to_beat: int
+    boxed: Tree, frontiers: Boxed, networks: Boxed, digs: Boxed, beam: Beam, to_beat: int
 ) -> int:
-    """The node of the cheapest win found that costs less than `to_beat`, or EXHAUSTED.
-
-    Positions are layered by their cost so far, and the best of each layer are expanded. The cost
-    still to come is estimated as its lower bound, with the digs discounted, plus the score.
-    """
-    width, alike, hasty, unparks = beam
-    tree, network, digs = opened(boxed), networks[0], boxed_digs[0]
-    crowds, saved = tree.counters.crowds, tree.counters.saved
-    best, to_beat, layer, taken = EXHAUSTED, min(to_beat, MAX_COST), 0, 0
-    if resumes(tree):
-        best, to_beat, layer, taken = saved[0], saved[1], saved[2], saved[3]
-    else:
-        plant_start(tree, to_beat * ESTIMATES, width * SLOTS_A_WIDTH, unparks, hasty)
-        if tree.board.home == ALL_CARDS:
-            return ROOT
+    """The node of a win that costs less than `to_beat`, or EXHAUSTED if the beam finds none."""
+    tree, frontier, network = opened(boxed), frontiers[0], networks[0]
+    if not resumes(tree):
+        plant_start(tree, 1, SLOTS_A_WIDTH * beam.width, False, beam.hasty)
         prepare(network, tree.puzzle)
+        reset_frontier(frontier, beam.width)
+        frontier.turns, frontier.best, frontier.reach = beam.width, GUESSES, FIRST_REACH
+        frontier.doubt = 0
     while not at_limit(tree):
         if pauses(tree):
-            saved[0], saved[1], saved[2], saved[3] = best, to_beat, layer, taken
             return NEEDS_ROOM
-        parent = dequeue(tree)
-        if parent == NO_NODE or tree.nodes[parent].cost >= to_beat:
-            break
-        node = tree.nodes[parent]
-        if node.cost != layer:
-            layer, taken = widen(node.cost), 0
-        crowd = crowd_of(node)
-        if node.state == SUPERSEDED or crowds[crowd] == alike * (layer + 1):
-            continue
-        least_cost = layer + node.bound
-        if least_cost >= to_beat or is_hopeless(least_cost, widen(node.score), to_beat):
-            continue
-        visit(tree, parent)
-        if not unparks and node.state != PUT_BACK and _is_put_back(tree, digs, parent, to_beat):
-            continue
-        crowds[crowd] = max(crowds[crowd], alike * layer) + 1
-        for index in range(expand(tree, parent)):
-            cost = layer + (1 if unparks else cost_of(tree.moves[index]))
-            child = _offer(tree, network, digs, parent, index, cost, to_beat)
-            if child != NO_NODE and tree.children[index].home == ALL_CARDS:
-                best, to_beat = child, cost
-        taken += 1
-        if taken == width:
-            tree.counters.first = (layer + 1) * ESTIMATES
-    return best
+        index, crowd = ROOT, 1
+        if frontier.kept:
+            place = take_offer(frontier) if frontier.turns else NO_OFFER
+            if place == NO_OFFER:
+                if frontier.layer >= min(frontier.last_layer, to_beat - 1):
+                    break
+                _next_layer(frontier, beam.width)
+                continue
+            index, crowd = _make(tree, frontier, frontier.offers[unsigned(place)], beam.alike)
+            if index == NO_NODE:
+                continue
+        if tree.board.home == ALL_CARDS:
+            return index
+        frontier.turns -= 1
+        node = tree.nodes[unsigned(index)]
+        node.bound, node.score = estimate(network, digs[0].stubs, tree.puzzle, tree.board)
+        if node.score < frontier.best:
+            frontier.best, frontier.doubt = node.score, max(node.score - SCORE_UNIT * node.bound, 0)
+        left = to_beat - 1 - frontier.layer
+        score = node.score + CROWDING * highest(crowd)
+        limit = SCORE_UNIT * left + HOPE + (frontier.doubt >> 1)
+        limit = min(limit, frontier.best + frontier.reach)
+        if index == ROOT or (node.bound <= left and score <= limit):
+            _offer_moves(tree, frontier, network, index, score, limit)
+    return EXHAUSTED
 
 
 @inline
-def crowd_of(node: Record) -> int:
-    """Positions are alike if they have the same stubs and foundations."""
-    alike = node.held | node.odd | node.off_table, node.off_table & ~node.held, 0
-    return unsigned(hash_of(alike) % CROWDS)
+def _next_layer(frontier: Record, width: int) -> None:
+    """The reach is a little more than the last layer had turns for."""
+    if frontier.turns == 0:
+        frontier.reach = max(frontier.first - frontier.best, 0)
+    frontier.reach += REACH_MARGIN
+    doubt = min(frontier.doubt + EXTRA_DOUBT, MOST_DOUBT)
+    frontier.turns, frontier.best = width * doubt // USUAL_DOUBT + FEWEST_TURNS, GUESSES
+    leave_layer(frontier)
 
 
 @inline
-def is_hopeless(least_cost: int, score: int, to_beat: int) -> bool:
-    """Scores are rough, so only half of one counts against a position."""
-    return (least_cost - to_beat + 1) * SCORE_UNIT + (score >> 1) > HOPE
-
-
-@inline
-def priority_in_layer(node: Record) -> int:
-    estimate = min(max(SCORE_UNIT * node.bound + node.score, 0), ESTIMATES - 1)
-    return widen(node.cost * ESTIMATES + estimate)
-
-
-@inline
-def tighten(digs: Record, puzzle: Record, board: Record, node: Record, most: int) -> None:
-    """Raise a node's bound to the full one, or to `most`, and discount the digs that this adds."""
-    rough = widen(node.bound)
-    node.bound = full_bound(digs, puzzle, board, survey(digs, puzzle, board), rough, most)
-    node.score -= DIG_DISCOUNT * (node.bound - rough)
-
-
-@inline
-def _is_put_back(tree: Tree, digs: Record, index: int, to_beat: int) -> bool:
-    """The full bound is dear, so a node gets it only when its rough one earns it a turn."""
-    node = tree.nodes[unsigned(index)]
-    rough, too_much = widen(node.bound), to_beat - node.cost
-    tighten(digs, tree.puzzle, tree.board, node, too_much)
-    if rough < node.bound < too_much:
-        node.state = PUT_BACK
-        enqueue(tree, index, priority_in_layer(node))
-    return bool(node.bound > rough or node.bound >= too_much)
-
-
-@inline
-def _offer(
-    tree: Tree, network: Record, digs: Record, parent: int, index: int, cost: int, to_beat: int
-) -> int:
-    """Queue a child and return its node, unless it is too dear or known at no more cost."""
-    puzzle, child, before = tree.puzzle, tree.children[index], tree.nodes[unsigned(parent)]
-    known, slot = find(tree, key_of(child))
-    if known != NO_NODE and tree.nodes[known].cost <= cost:
-        return NO_NODE
-    bound = dug = 0
-    if not puzzle.unparks:
-        found = survey(digs, puzzle, child)
-        bound = max(rough_bound(digs, puzzle, found), before.bound + before.cost - cost)
-        dug = bound - found.blockers
-    if cost + bound >= to_beat or is_hopeless(cost + bound, before.score - SCORE_UNIT, to_beat):
-        return NO_NODE
+def _make(tree: Tree, frontier: Record, taken: Record, alike: int) -> tuple[int, int]:
+    """Make an offer's move on the tree's board. Return the new node and the size of its crowd, or
+    NO_NODE if the position is known or its crowd is too large."""
+    recall(frontier, tree, taken)
+    advance(tree.puzzle, tree.board, widen(taken.move))
+    make_room(tree, 1)
+    known, slot = find(tree, key_of(tree.board))
     if known != NO_NODE:
-        tree.nodes[known].state = SUPERSEDED
-    added = add(tree, child, slot, parent, tree.moves[index], cost)
-    node = tree.nodes[unsigned(added)]
-    node.bound, node.score = bound, score(network, puzzle, child) - DIG_DISCOUNT * dug
-    enqueue(tree, added, priority_in_layer(node))
-    return added
+        return NO_NODE, 0
+    index, crowd = NO_NODE, join_crowd(frontier, tree.board)
+    if crowd <= alike:
+        index = add(tree, tree.board, slot, widen(taken.parent), widen(taken.move), frontier.layer)
+    return index, crowd
+
+
+@inline
+def _offer_moves(
+    tree: Tree, frontier: Record, network: Record, index: int, score: int, limit: int
+) -> None:
+    tree.nodes[unsigned(index)].state = EXPANDED
+    tree.counters.expanded += 1
+    keep(frontier, tree.board, index)
+    set_context(network)
+    hopeful = 0
+    # Two passes, so that no branch waits for the network.
+    for at in range(list_beam_moves(tree, limit - score >= RARE_MOVES)):
+        move = tree.moves[at]
+        guess = score + (3 * max(loss_of(network, tree.board, move), 0) >> 1)
+        tree.moves[unsigned(hopeful)] = guess << MOVE_BITS | move
+        hopeful += guess <= limit
+    for at in range(hopeful):
+        guess, move = tree.moves[at] >> MOVE_BITS, tree.moves[at] & (1 << MOVE_BITS) - 1
+        offer(frontier, index, move, guess - SCORE_UNIT * cost_of(move))
+
+
+@inline
+def list_beam_moves(tree: Tree, with_rare: bool) -> int:
+    """Fill the tree's `moves` for its board. A beam's haste decides only what goes home."""
+    puzzle = tree.puzzle
+    hasty, puzzle.hasty = puzzle.hasty, not with_rare
+    total = list_moves(puzzle, tree.board, tree.moves)
+    puzzle.hasty = hasty
+    return total

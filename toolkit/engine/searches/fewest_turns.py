@@ -6,16 +6,9 @@ from toolkit.engine.jit import Boxed, Record, entry, inline, kernel
 from toolkit.engine.position.board import copy_board, key_of, reset, restore
 from toolkit.engine.position.cardsets import ALL_CARDS
 from toolkit.engine.position.player_moves import list_player_moves, run_auto_home, take_turn
-from toolkit.engine.scores.network import prepare, score
-from toolkit.engine.searches.beam import (
-    ESTIMATES,
-    MAX_COST,
-    SLOTS_A_WIDTH,
-    crowd_of,
-    is_hopeless,
-    priority_in_layer,
-)
+from toolkit.engine.scores.network import SCORE_UNIT, prepare, score
 from toolkit.engine.searches.tree import (
+    CROWDS,
     EXHAUSTED,
     EXPANDED,
     FEW_SLOTS,
@@ -39,6 +32,11 @@ from toolkit.engine.searches.tree import (
     plant,
     resumes,
 )
+
+ESTIMATES = 1024
+SLOTS_A_WIDTH = 512
+HOPE = 3 * SCORE_UNIT
+MAX_COST = MAX_PRIORITIES // ESTIMATES
 
 
 @entry
@@ -83,7 +81,7 @@ def find_few_turns(
                 return added
             new = tree.nodes[unsigned(added)]
             new.bound, new.score = least_cost - layer - 1, score(network, puzzle, child)
-            if not is_hopeless(least_cost, widen(new.score), to_beat):
+            if not _is_hopeless(least_cost, widen(new.score), to_beat):
                 enqueue(tree, added, priority_in_layer(new))
         taken += 1
         if taken == width:
@@ -129,6 +127,25 @@ def find_fewest_turns(boxed: Tree, bounds: Boxed, to_beat: int) -> int:
                 return added
             enqueue(tree, added, max(least_cost, bound))
     return NEEDS_ROOM
+
+
+@inline
+def crowd_of(node: Record) -> int:
+    """Positions are alike if they have the same stubs and foundations."""
+    alike = node.held | node.odd | node.off_table, node.off_table & ~node.held, 0
+    return unsigned(hash_of(alike) % CROWDS)
+
+
+@inline
+def _is_hopeless(least_cost: int, score: int, to_beat: int) -> bool:
+    """Scores are rough, so only half of one counts against a position."""
+    return (least_cost - to_beat + 1) * SCORE_UNIT + (score >> 1) > HOPE
+
+
+@inline
+def priority_in_layer(node: Record) -> int:
+    estimate = min(max(SCORE_UNIT * node.bound + node.score, 0), ESTIMATES - 1)
+    return widen(node.cost * ESTIMATES + estimate)
 
 
 @kernel

@@ -1,0 +1,112 @@
+"""Tables of weights in PyTorch, and sums of their rows."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fitting.batches import Bags
+from toolkit.engine.jit import Array
+from toolkit.engine.position.layouts import RANK_COUNT
+from toolkit.engine.scores import features
+from toolkit.engine.scores.distance import features as distance
+from toolkit.engine.scores.distance import prospects
+from toolkit.engine.scores.distance.features import FEW, HEIGHTS, TARGETS
+from toolkit.engine.scores.features import RANK_OR_NONE
+
+FIRST_SPREAD = 0.01
+
+# By the first row of a block, some ways to sort its rows into numbered kinds.
+Blocks: TypeAlias = dict[int, list[Array]]
+
+
+class Table(nn.Module):
+    """Each row is a part of its own, plus one that it shares with each of its kinds. So a rare
+    feature learns from those like it. Only the sums are stored."""
+
+    def __init__(self, rows: int, units: int, blocks: Blocks) -> None:
+        super().__init__()
+        parts, size = [[row] for row in range(rows)], rows
+        for first, sortings in blocks.items():
+            for kinds in sortings:
+                for row, kind in enumerate(kinds, first):
+                    parts[row].append(size + kind)
+                size += kinds.max() + 1
+        ends = np.cumsum([0, *map(len, parts)])
+        self._bags = Bags(np.concatenate(parts).astype(np.uint16), ends, np.array([ends[-1], rows]))
+        self.parts = nn.Parameter(torch.randn(size, units) * FIRST_SPREAD)
+        self.parts.data[:rows] = 0
+        self.merge()
+
+    def forward(self) -> Tensor:
+        return bag_sums(self.parts, self._bags)
+
+    def merge(self) -> None:
+        self.merged = self().detach()
+
+    def adopt_merged(self) -> None:
+        self.parts.data.zero_()[: len(self.merged)] = self.merged
+
+
+def _by_digits(*sizes: int) -> list[Array]:
+    """For rows numbered with digits of these sizes: each digit, and each with the first."""
+    first, *others = np.indices(sizes).reshape(len(sizes), -1)
+    return [first, *others, *(digit * sizes[0] + first for digit in others if len(others) > 1)]
+
+
+def stub_and_run_blocks() -> Blocks:
+    rank, beneath, suits = _by_digits(RANK_COUNT, RANK_COUNT, 3)[:3]
+    return {
+        features.PAIR: [rank, beneath, suits, (rank - beneath + RANK_COUNT) * 3 + suits],
+        features.COVER: _by_digits(RANK_COUNT, RANK_OR_NONE, 3),
+        features.RUN: _by_digits(2, RANK_OR_NONE, features.LENGTHS),
+        features.OVER: _by_digits(RANK_OR_NONE, RANK_OR_NONE, 3),
+    }
+
+
+def position_blocks() -> Blocks:
+    standing, pair = _by_digits(*prospects.BASES_DIGITS)
+    bases = [each[pair] for each in np.tril_indices(prospects.BASES)]
+    return stub_and_run_blocks() | {
+        distance.BASES_ROW: [pair, *bases, *(standing * prospects.BASES + each for each in bases)],
+        distance.KIN_ROW: _by_digits(*prospects.KIN_DIGITS),
+        distance.COLUMN_ROOM: _by_digits(2, features.ROOMS, FEW),
+    }
+
+
+def move_blocks() -> Blocks:
+    roles = range(distance.ROLE, distance.MANNER, prospects.BRIEFS)
+    return {first: _by_digits(*prospects.BRIEF_DIGITS) for first in roles} | {
+        distance.MANNER: _by_digits(TARGETS, FEW, FEW, FEW),
+        distance.SPENT: _by_digits(features.ROOMS, FEW, FEW, 2),
+        distance.LEAVING: _by_digits(RANK_COUNT, RANK_OR_NONE, 3),
+        distance.LANDING: _by_digits(RANK_COUNT, RANK_OR_NONE, 2),
+        distance.HEIGHT: _by_digits(TARGETS, HEIGHTS, HEIGHTS),
+    }
+
+
+def bag_sums(table: Tensor, bags: Bags) -> Tensor:
+    return _BagSums.apply(table, bags.rows[: bags.sizes[0]], bags.ends[: bags.sizes[1] + 1])
+
+
+class _BagSums(torch.autograd.Function):
+    """`embedding_bag` both ways: its own way back sorts the rows several times as slowly."""
+
+    @staticmethod
+    def forward(context: Any, table: Tensor, rows: Array, ends: Array) -> Tensor:
+        context.bags = rows, ends, len(table)
+        return _summed(table.detach(), rows, ends)
+
+    @staticmethod
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor, None, None]:
+        rows, ends, size = context.bags
+        bags = np.arange(len(ends) - 1, dtype=np.int32).repeat(np.diff(ends))
+        row_ends = np.r_[0, np.bincount(rows, minlength=size).cumsum()]
+        return _summed(slopes.contiguous(), bags[rows.argsort(kind="stable")], row_ends), None, None
+
+
+def _summed(table: Tensor, rows: Array, ends: Array) -> Tensor:
+    indices, offsets = (torch.from_numpy(each.astype(np.int32)) for each in (rows, ends))
+    return functional.embedding_bag(indices, table, offsets, mode="sum", include_last_offset=True)

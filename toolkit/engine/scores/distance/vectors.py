@@ -1,0 +1,108 @@
+"""Arithmetic on all cards at once, and a network's second layer. LLVM fits both to a processor."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+
+from toolkit.engine.intrinsics import LANES, UNITS, Gives, as_flags, instruction, load, store
+
+# The first layer has so many times UNITS units.
+PARTS = 2
+MIX_SHIFT = 10
+
+_BYTE, _SHORT, _INT, _WORD = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+_SHORTS, _INTS = ir.VectorType(_SHORT, UNITS), ir.VectorType(_INT, UNITS)
+
+Operand: TypeAlias = "Lanes | int"
+
+
+def _operator(name: str, *before: str) -> Callable[["Lanes", Operand], "Lanes"]:
+    def apply(lanes: "Lanes", other: Operand) -> "Lanes":
+        emit = getattr(lanes.builder, name)
+        return Lanes(lanes.builder, emit(*before, lanes.value, lanes.like(other)))
+
+    return apply
+
+
+@dataclass
+class Lanes:
+    """A number or a flag for each card, while an intrinsic is compiled: operators emit code."""
+
+    builder: Any
+    value: Any
+
+    __add__, __mul__, __rshift__ = _operator("add"), _operator("mul"), _operator("lshr")
+    __and__, __or__ = _operator("and_"), _operator("or_")
+    __lt__, __gt__ = _operator("icmp_unsigned", "<"), _operator("icmp_unsigned", ">")
+    equals = _operator("icmp_unsigned", "==")
+
+    @staticmethod
+    def at(builder: Any, address: Any) -> "Lanes":
+        return Lanes(builder, load(builder, address, ir.VectorType(_BYTE, LANES)))
+
+    @staticmethod
+    def of_set(builder: Any, cards: Any) -> "Lanes":
+        return Lanes(builder, as_flags(builder, cards))
+
+    @staticmethod
+    def of(builder: Any, number: Callable[[int], int]) -> "Lanes":
+        return Lanes(builder, ir.VectorType(_BYTE, LANES)([number(card) for card in range(LANES)]))
+
+    def like(self, other: Operand) -> Any:
+        return other.value if isinstance(other, Lanes) else self.value.type(other)
+
+    def pick(self, if_so: Operand, if_not: Operand) -> "Lanes":
+        like = Lanes.of(self.builder, int).like
+        return Lanes(self.builder, self.builder.select(self.value, like(if_so), like(if_not)))
+
+    def at_most(self, other: Operand) -> "Lanes":
+        return (self < other).pick(self, other)
+
+    def at_least(self, other: Operand) -> "Lanes":
+        return (self > other).pick(self, other)
+
+    def of_card(self, card: Callable[[int], int], missing: int = 0) -> "Lanes":
+        """For each card, the number of another."""
+        picks = [card(lane) if 0 <= card(lane) < LANES else LANES for lane in range(LANES)]
+        order = ir.VectorType(_INT, LANES)(picks)
+        return Lanes(
+            self.builder, self.builder.shuffle_vector(self.value, self.like(missing), order)
+        )
+
+    def wide(self) -> "Lanes":
+        """In sixteen bits, where the others have eight."""
+        return Lanes(self.builder, self.builder.zext(self.value, ir.VectorType(_SHORT, LANES)))
+
+    def store(self, address: Any, row: int) -> None:
+        store(self.builder, address, self.value, _WORD(row))
+
+
+def _rectified(builder: Any, sums: Any) -> Any:
+    return builder.select(builder.icmp_signed(">", sums, _SHORTS(None)), sums, _SHORTS(None))
+
+
+@instruction(Gives.SUMS)
+def add_rectified(builder: Any, sums: Any, table: Any, row: Any) -> Any:
+    return builder.add(sums, _rectified(builder, load(builder, table, _SHORTS, row)))
+
+
+@instruction(Gives.SUMS)
+def mix(builder: Any, inputs: Any, table: Any, first: Any) -> Any:
+    """The first layer's outputs times a matrix. From `first`, each pair of them has two rows of
+    the table, in which its two weights for one unit lie side by side."""
+    both, products = ir.VectorType(_SHORT, 2 * UNITS), ir.VectorType(_INT, 2 * UNITS)
+    matrix = builder.gep(builder.bitcast(table, _SHORTS.as_pointer()), [first])
+    total = _INTS(None)
+    for index in map(_WORD, range(PARTS * UNITS // 2)):
+        pair = builder.insert_element(_INTS(None), load(builder, inputs, _INT, index), _INT(0))
+        spread = builder.bitcast(builder.shuffle_vector(pair, pair, _INTS(None)), both)
+        weights = load(builder, matrix, both, index)
+        terms = builder.mul(builder.sext(spread, products), builder.sext(weights, products))
+        even, odd = (
+            builder.shuffle_vector(terms, terms, _INTS(list(range(start, 2 * UNITS, 2))))
+            for start in (0, 1)
+        )
+        total = builder.add(total, builder.add(even, odd))
+    return builder.trunc(builder.ashr(total, _INTS(MIX_SHIFT)), _SHORTS)
