@@ -23,6 +23,7 @@ from toolkit.results import (
     Effort,
     Limits,
     Par,
+    Result,
     Status,
     columns_of,
 )
@@ -134,6 +135,19 @@ def find_short_route(
     if turns is None:
         return None, states
     return _replayed(position, game, _steps(position, game, turns)), states
+
+
+def route_for_people(position: Position, result: Result) -> list[Step]:
+    """The win that `par` gives, within the result's limits; but `optimal` keeps its solution."""
+    states_left = result.max_states - result.states
+    if result.player_moves and result.effort is not Effort.OPTIMAL and states_left > 0:
+        limits = Limits(states_left, result.max_memory)
+        steps, _ = find_short_route(
+            position, result.game, limits, result.effort, to_beat=result.player_moves
+        )
+        if steps:
+            return steps
+    return list(player_steps(position, result.game, result.solution or ""))
 
 
 @cache

@@ -55,6 +55,11 @@ def test_a_lost_game_shows_where_it_could_last_be_won():
     assert deals_reading(record["last_winnable"], *words).stdout.startswith("The game can be won")
 
 
+def test_a_lost_games_moves_do_not_stand_under_the_board_that_could_be_won():
+    text = deals("hint", 4, "--game", "bakers", "--after", "1a 2b 3c", "--all").stdout
+    assert text.rindex(" loses ") < text.index("The last position that could be won")
+
+
 def test_json_of_a_lost_game():
     ran = deals("hint", 10, "--game", "bakers", "--format", "json")
     record = json.loads(ran.stdout)

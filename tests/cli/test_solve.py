@@ -116,6 +116,21 @@ def test_the_page_goes_to_standard_output_or_a_file(tmp_path):
     assert_refused(deals("solve", 1, "--out", tmp_path), 2, "folder")
 
 
+def test_a_files_suffix_chooses_the_format_unless_one_is_given(tmp_path):
+    deals("solve", 1, "--out", tmp_path / "1.json")
+    assert json.loads((tmp_path / "1.json").read_text())["deal"] == 1
+    deals("solve", 1, "--format", "text", "--out", tmp_path / "1.html")
+    assert (tmp_path / "1.html").read_text() == deals("solve", 1).stdout
+
+
+def test_a_lost_deal_leaves_no_earlier_moves_in_the_file(tmp_path):
+    words = "solve", 1, "--format", "standard", "--out", tmp_path / "moves.txt"
+    deals(*words)
+    assert (tmp_path / "moves.txt").read_text()
+    assert "unsolvable" in deals(*words, "--cells", 0).stderr
+    assert (tmp_path / "moves.txt").read_text() == ""
+
+
 def test_fc_solves_text():
     blocks = deals("solve", 1, "--format", "fc-solve").stdout.split(
         "\n\n\n====================\n\n"

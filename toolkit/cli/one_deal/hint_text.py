@@ -42,12 +42,12 @@ def echo_hint(advice: Hint, game: Game) -> None:
     else:
         headline += f" It takes at most {counted(advice.moves_left or 0, 'move')} from here."
         click.echo("\n".join([headline, "", *staged_steps(advice.steps, advice.stages), ""]))
-    if advice.last_winnable:
+    for line in _option_lines(advice) if advice.options else _trap_lines(advice):
+        click.echo(line)
+    if advice.last_winnable:  # last, or the moves above would seem to be this board's
         click.echo(f"\nThe last position that could be won, before move {advice.losing_step}:\n")
         echo_board(advice.last_winnable, game)
         click.echo()
-    for line in _option_lines(advice) if advice.options else _trap_lines(advice):
-        click.echo(line)
 
 
 def _trap_lines(advice: Hint) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from toolkit.cli.one_deal.after import Reached
 from toolkit.cli.options import (
@@ -20,11 +21,11 @@ from toolkit.formats.describing import fc_solve_steps
 from toolkit.formats.files import check_writable, write_text
 from toolkit.game.games import Game
 from toolkit.game.position import Position
-from toolkit.game.rules import Step
 from toolkit.game.solutions import player_steps, write_player_moves
 from toolkit.results import Effort, Limits, Result, Status
 from toolkit.wording import counted
 
+_FORMAT_OF_SUFFIX = {".html": "html", ".htm": "html", ".json": "json"}
 # Outside programs look for these exact words.
 _FC_SOLVE_VERDICTS = {
     Status.SOLVED: "This game is solveable.",
@@ -54,7 +55,7 @@ _FC_SOLVE_VERDICTS = {
     "--out",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Write to a file. One that ends in .html gets the page in place of the text.",
+    help="Write to a file. Without --format, one that ends in .html or .json gets that format.",
 )
 def solve(
     start: Start,
@@ -80,8 +81,9 @@ def solve(
     position, title = reached.position, start.title(game, reached.position) + reached.suffix
     if out:
         check_writable(out)
-        if output_format == "text" and out.suffix.lower() == ".html":
-            output_format = "html"
+        source = click.get_current_context().get_parameter_source("output_format")
+        if source is ParameterSource.DEFAULT:
+            output_format = _FORMAT_OF_SUFFIX.get(out.suffix.lower(), output_format)
     from toolkit import solving
 
     result = solving.solve(position, game, effort=effort, limits=Limits(max_states, max_memory))
@@ -96,6 +98,8 @@ def solve(
         text = write_player_moves(player_steps(position, game, result.solution))
     else:
         click.echo(f"{title} {_verdict(result)}", err=True)
+        if out:  # or an earlier deal's moves would pass for this one's
+            write_text("", out)
         return
     if out:
         write_text(f"{text}\n", out)
@@ -107,8 +111,9 @@ def solve(
 def _explained(title: str, position: Position, result: Result, *, as_page: bool) -> str:
     from toolkit.cli.one_deal.hint_text import staged_steps
     from toolkit.hints.stages import stages_of
+    from toolkit.pars import route_for_people
 
-    steps = _route(position, result)
+    steps = route_for_people(position, result)
     stages = stages_of(position, result.game, steps)
     moves = counted(sum(len(stage.turns) for stage in stages), "move")
     if as_page:
@@ -120,21 +125,6 @@ def _explained(title: str, position: Position, result: Result, *, as_page: bool)
     if steps:
         lines += [f"With runs and auto-home, a player wins in {moves} by the route below.", ""]
     return "\n".join(lines + staged_steps(steps, stages))
-
-
-def _route(position: Position, result: Result) -> list[Step]:
-    """The win that `par` gives, within the same limits; but `optimal` shows its own solution."""
-    states_left = result.max_states - result.states
-    if result.player_moves and result.effort is not Effort.OPTIMAL and states_left > 0:
-        from toolkit.pars import find_short_route
-
-        limits = Limits(states_left, result.max_memory)
-        steps, _ = find_short_route(
-            position, result.game, limits, result.effort, to_beat=result.player_moves
-        )
-        if steps:
-            return steps
-    return list(player_steps(position, result.game, result.solution or ""))
 
 
 def _verdict(result: Result) -> str:
