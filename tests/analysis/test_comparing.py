@@ -2,6 +2,8 @@ import pytest
 
 from tests.analysis.stores import study_of
 from tests.batch.rows import graded, proved, solved, unknown, unsolvable, with_par
+from toolkit.analysis.charts import rules
+from toolkit.analysis.comparing.layout_links import Link
 from toolkit.analysis.comparing.length_text import basis, claim, turn
 from toolkit.analysis.comparing.rule_changes import rule_changes
 from toolkit.analysis.report.closing import closing_commands
@@ -91,3 +93,27 @@ def test_a_rule_is_changed_alone_on_the_deals_with_both_verdicts(tmp_path):
         ("one cell fewer", 4, 3, 0, 1),
         ("one column fewer", 2, 1, 1, 1),
     ]
+
+
+def test_a_game_in_two_pairs_gets_one_command_for_its_pars(tmp_path):
+    pars = [with_par(2, 40, par_proved=False), with_par(2, 35, game="bakers", par_proved=True)]
+    rows = [proved(2), *bakers([2]), proved(2, game="seahaven"), *pars]
+    assert closing_commands(study_of(tmp_path, rows)) == [
+        "deals par 2 2 --game freecell --cells 4 --effort optimal",
+        "deals par 2 2 --game seahaven --cells 4",
+    ]
+
+
+def test_a_change_that_does_nothing_is_not_said_to_move_the_rate(tmp_path):
+    rows = [proved(1), *bakers([1]), unsolvable(1, game="bakers-7col")]
+    assert rules.build(study_of(tmp_path, rows)).title == (
+        "The winnable rate moves with one column fewer in Baker's Game (-100.0 points) "
+        "and one column more in 7-column Baker's Game (+100.0 points)"
+    )
+
+
+def test_a_link_must_be_stronger_to_stand_out_among_many():
+    link = Link("bakers", "won", "blockers", 150, 0.17)
+    assert link.is_clear(tried=1)
+    assert not link.is_clear(tried=10)
+    assert link._replace(correlation=-0.24).is_clear(tried=10)

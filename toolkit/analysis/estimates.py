@@ -52,6 +52,12 @@ def correlation_interval(correlation: float, size: int, *, of_ranks: bool = Fals
     return Interval(*((correlation + by) / (1 + correlation * by) for by in (-margin, margin)))
 
 
+def is_clear_correlation(correlation: float, size: int, tried: int) -> bool:
+    """By Fisher's test with Bonferroni's correction, as the largest of many is large by chance."""
+    z = NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / (2 * tried))
+    return abs(correlation) > math.tanh(z / math.sqrt(size - 3))
+
+
 def median_interval(values: NDArray[np.float64]) -> Interval | None:
     """The two values that hold the median between them 95% of the time, if there are enough."""
     rank = math.floor((values.size + 1 - _Z * math.sqrt(values.size)) / 2)

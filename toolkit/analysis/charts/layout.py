@@ -40,8 +40,9 @@ def build(study: Study) -> Chart:
         raise NothingToDraw(
             f"it needs over {FEWEST_TO_LINK} graded deals, or {FEWEST_TO_LINK} wins and losses"
         )
+    tried = len(links)
     named = [
-        max(own, key=lambda link: (link.is_clear, abs(link.correlation)))
+        max(own, key=lambda link: (link.is_clear(tried), abs(link.correlation)))
         for outcome in OUTCOMES
         if (own := [link for link in links if link.outcome == outcome])
     ]
@@ -59,14 +60,15 @@ def build(study: Study) -> Chart:
         basis += f" Difficulty is of the winnable deals, by grading model {grading.MODEL}."
     basis += f" {intervals_note([signed_range(link.interval) for link in named])}"
     key = "Each point is a group of deals with like values, and its line a 95% interval."
+    key += f" A link is clear if it is significant at 5% after allowing for the {tried} tried."
     opening = f"The layout's strongest clear link{'s' * (len(named) > 1)}"
-    title = f"{opening}: {'; '.join(map(_finding, named))}"
+    title = f"{opening}: {'; '.join(_finding(link, tried) for link in named)}"
     return Chart(title, basis, key, partial(_draw, study.layouts, outcomes))
 
 
-def _finding(link: Link) -> str:
+def _finding(link: Link, tried: int) -> str:
     game, size = link.game.label, f"r = {link.correlation:+z.2f}"
-    if not link.is_clear:
+    if not link.is_clear(tried):
         return f"none with {OUTCOMES[link.outcome]} (at most {size}, in {game})"
     trend = _TRENDS[link.outcome][link.correlation > 0]
     return f"more {FEATURES[link.feature].lower()} go with {trend} in {game} ({size})"

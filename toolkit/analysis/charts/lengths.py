@@ -6,9 +6,18 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from toolkit.analysis.charts.chart import COLOURS, INK, MUTED, Chart, NothingToDraw, is_phone_width
+from toolkit.analysis.charts.chart import (
+    COLOURS,
+    INK,
+    MUTED,
+    Chart,
+    NothingToDraw,
+    add_legend,
+    is_phone_width,
+)
 from toolkit.analysis.comparing.length_text import PAR_MEANING, basis, claim
 from toolkit.analysis.comparing.lengths import Count, Difference
 from toolkit.analysis.number_text import percent
@@ -16,6 +25,7 @@ from toolkit.analysis.study import Study
 
 _NAMES = {Count.MOVES: "Moves", Count.PAR: "Par"}
 _OFF_AXIS = 0.001  # of the deals, at each end
+_OPACITY = 0.8
 
 
 def build(study: Study) -> Chart:
@@ -25,9 +35,7 @@ def build(study: Study) -> Chart:
     differences = [comparison.best for counts in pairs for comparison in counts.values()]
     if not differences:
         raise NothingToDraw("no deal is known to be winnable in both games")
-    key = (
-        "Each bar has the colour of the game that takes more moves, and a triangle marks the mean."
-    )
+    key = "Each bar has the colour of the game whose win is longer, and a triangle marks the mean."
     if not all(each.is_proved for each in differences):
         key += (
             " The bars are of the solutions as found. The black line under them spans the true "
@@ -41,9 +49,14 @@ def build(study: Study) -> Chart:
 def _draw(differences: list[Difference], figure: Figure) -> None:
     columns = 1 if is_phone_width(figure) else min(len(differences), 2)
     rows = math.ceil(len(differences) / columns)
-    figure.set_figheight(0.7 + 2.1 * rows)
+    figure.set_figheight(1 + 2.1 * rows)
     for place, difference in enumerate(differences, 1):
         _draw_bars(figure.add_subplot(rows, columns, place), difference)
+    games = dict.fromkeys(
+        side.variant.game for each in differences for side in (each.first, each.second)
+    )
+    keys = [Patch(color=COLOURS[game], alpha=_OPACITY, label=game.label) for game in games]
+    add_legend(figure, [*keys, Patch(color=MUTED, alpha=_OPACITY, label="Equal")])
 
 
 def _draw_bars(axes: Axes, difference: Difference) -> None:
@@ -59,7 +72,7 @@ def _draw_bars(axes: Axes, difference: Difference) -> None:
     ]:
         edges = np.arange(start - 0.5, end + 1)
         shares, _ = np.histogram(found.values, edges, weights=100 * found.counts / found.size)
-        axes.stairs(shares, edges, fill=True, color=colour, alpha=0.8)
+        axes.stairs(shares, edges, fill=True, color=colour, alpha=_OPACITY)
     axes.plot(found.mean, -0.05 * top, "^", color=INK, ms=5)
     axes.plot([low, high], [-0.05 * top] * 2, color=INK, lw=1)
     proved = percent(difference.proved / difference.deals)

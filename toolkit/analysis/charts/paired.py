@@ -167,7 +167,7 @@ def _draw_strip(axes: Axes, wins: LoneWins, *, upright: bool) -> None:
 def _draw_many(clouds: list[Cloud], figure: Figure) -> None:
     is_common = len({cloud.first for cloud in clouds}) == 1
     other = clouds[0].first.label if is_common else "the other game"
-    labels = f"Difficulty in {other}", "Difficulty in the panel's game"
+    labels = f"Difficulty in {other}", "In the panel's game"
     panels = add_panels(figure, [cloud.second for cloud in clouds], 3, 1.9, labels)
     for axes, cloud in zip(panels, clouds, strict=True):
         _draw_cloud(axes, cloud, dot=5)

@@ -30,7 +30,8 @@ def build(study: Study) -> Chart:
     if not (changes := rule_changes(study)):
         raise NothingToDraw("it needs verdicts on the same deals under rules that differ in one")
     games = [list(own) for _, own in groupby(changes, lambda change: change.base)]
-    named = [max(own, key=lambda change: abs(change.points)) for own in games[:FEW_GAMES]]
+    largest = [max(own, key=lambda change: abs(change.points)) for own in games]
+    named = ([change for change in largest if change.points] or largest)[:FEW_GAMES]
     effects = (f"{each.name} in {each.base.name} ({each.points:+z.1f} points)" for each in named)
     title = f"The winnable rate moves{' most' * (len(changes) > len(games))} with {listed(effects)}"
     if not any(change.points for change in changes):

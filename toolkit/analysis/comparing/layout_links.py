@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from toolkit.analysis.estimates import Interval, correlation_interval
+from toolkit.analysis.estimates import Interval, correlation_interval, is_clear_correlation
 from toolkit.analysis.features import FEATURE_MEANINGS, FEATURES
 from toolkit.analysis.number_text import number, signed_range
 from toolkit.analysis.study import Study
@@ -28,9 +28,8 @@ class Link(NamedTuple):
     def interval(self) -> Interval:
         return correlation_interval(self.correlation, self.deals)
 
-    @property
-    def is_clear(self) -> bool:
-        return self.interval.low > 0 or self.interval.high < 0
+    def is_clear(self, tried: int) -> bool:
+        return is_clear_correlation(self.correlation, self.deals, tried)
 
 
 def layout_links(study: Study) -> list[Link]:

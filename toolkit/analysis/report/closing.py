@@ -15,15 +15,17 @@ _MORE_STATES, _MORE_MEMORY = 4, 2
 
 def closing_commands(study: Study) -> list[str]:
     """Where no deal has a par in both games, also those that find some."""
-    lines: list[str] = []
+    needs: dict[tuple[Count, Variant], str] = {}  # a game may be in several pairs
     for pair in study.main_pairs:
         counts = study.lengths[pair]
         for count, (whole, _) in counts.items():
             for side in whole.first, whole.second:
                 if side.proved < whole.deals:
-                    lines += _filling(study, count, side.variant, _proving_words(side))
+                    needs[count, side.variant] = _proving_words(side)
         if list(counts) == [Count.MOVES]:
-            lines += (line for each in pair for line in _filling(study, Count.PAR, each, ""))
+            for variant in pair:
+                needs.setdefault((Count.PAR, variant), "")
+    lines = (line for need, flags in needs.items() for line in _filling(study, *need, flags))
     return list(dict.fromkeys(lines))
 
 
