@@ -162,11 +162,15 @@ def test_a_limit_gives_unknown_and_not_unsolvable():
     assert (result.status, result.states, result.solution) == (Status.UNKNOWN, 100, None)
 
 
-@pytest.mark.parametrize("limits", [Limits(max_states=200_000), Limits(max_memory=MIN_MEMORY)])
-def test_a_proof_that_reaches_a_limit_keeps_its_solution_and_bound(limits):
-    result = solve(1, effort=Effort.OPTIMAL, limits=limits)
+def test_a_proof_that_reaches_a_limit_keeps_its_solution_and_bound():
+    result = solve(1, effort=Effort.OPTIMAL, limits=Limits(max_states=200_000))
     assert (result.status, result.optimal, result.at_limit) == (Status.SOLVED, False, True)
     assert solve(1).lower_bound < result.lower_bound <= 87 <= result.moves
+
+
+def test_a_proof_goes_on_in_the_least_memory():
+    result = solve(1, effort=Effort.OPTIMAL, limits=Limits(max_memory=MIN_MEMORY))
+    assert (result.moves, result.optimal, result.at_limit) == (87, True, False)
 
 
 @pytest.mark.parametrize("game", DEFAULT_GAMES)
@@ -193,7 +197,7 @@ def test_a_position_without_a_whole_deck_is_refused():
 
 def test_ctrl_c_stops_a_search(monkeypatch):
     from toolkit.engine import shortening
-    from toolkit.engine.searches.tree import GAVE_UP
+    from toolkit.engine.searches.tree import NEEDS_ROOM
 
     prove, found = shortening.find_cheapest_win, []
     signal.siginterrupt(signal.SIGINT, False)  # as importing polars does
@@ -201,12 +205,13 @@ def test_ctrl_c_stops_a_search(monkeypatch):
     def interrupted(*arguments):
         if not found:
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        found.append(prove(*arguments))
-        return found[-1]
+        goal = prove(*arguments)
+        found.append(goal != NEEDS_ROOM and arguments[0].counters["was_stopped"][0])
+        return goal
 
-    solve(2)
+    solve(2, effort=Effort.OPTIMAL)
     monkeypatch.setattr(shortening, "find_cheapest_win", interrupted)
     with pytest.raises(KeyboardInterrupt):
         solve(9, effort=Effort.OPTIMAL)
     signal.siginterrupt(signal.SIGINT, True)
-    assert found[-1] == GAVE_UP
+    assert found[-1]

@@ -27,8 +27,8 @@ SHORT_BEAMS = (
 # One move too many in the win to beat adds a half to the work of a proof.
 PROOF_BEAMS = (
     (10, Beam(1000, 32, hasty=True)),
-    (13, Beam(5000, 128, hasty=False)),
-    (17, Beam(20000, 512, hasty=False)),
+    (15, Beam(4000, 128, hasty=False)),
+    (21, Beam(16000, 512, hasty=False)),
 )
 
 # Building in suit a proof is cheap, so `short` is one whose layers are cut at this width. It is
