@@ -42,7 +42,7 @@ def _each(game: Game, *cells: int) -> list[tuple[Game, int]]:
 _SUIT_KINGS = [*_each(Game.SEAHAVEN, 4, 4), *_each(Game.EIGHT_OFF, 8, 7, 8), (Game.BAKERS_KINGS, 4)]
 _COLOUR_KINGS = _each(Game.FORECELL, 4, 4, 4, 5)
 COURSES = {
-    "colour-distance": Course(78_000, _each(Game.FREECELL, *[4] * 15, 3, 6, 3, 5, 2)),
+    "colour-distance": Course(60_000, _each(Game.FREECELL, *[4] * 15, 3, 6, 3, 5, 2)),
     "colour-kings-distance": Course(4000, _COLOUR_KINGS, "colour-distance"),
     "colour-guide": Course(30_000, _each(Game.FREECELL, 4, 2, 3, 1, 4, 2, 3, 4, 2, 3, 1, 5)),
     "suit-guide": Course(40_000, _each(Game.BAKERS, 4, 3, 4, 2, 4, 3, 4, 4, 3, 5, 4, 7)),

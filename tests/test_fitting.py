@@ -26,7 +26,7 @@ def test_the_script_fits_every_network(tmp_path):
 
 
 @pytest.mark.parametrize("purpose", ["distance", "guide", "par"])
-def test_the_shipped_weights_mean_the_same_to_pytorch(purpose):
+def test_pytorch_scores_positions_as_the_engine_does(purpose):
     from fitting.batches import new_batch
     from fitting.coaches import COACHES
 
@@ -38,11 +38,13 @@ def test_the_shipped_weights_mean_the_same_to_pytorch(purpose):
     [layout] = deal_layouts([1], Game.FREECELL.rules, 4)
     coach.play(layout, 4, 0, batch)
     examples = batch.examples[: batch.sizes[0]]
-    guesses = coach.network.guesses(batch).detach().numpy() + examples["given"]
-    # A good network is within a few moves of the truth, and one with misplaced weights is not.
-    best = examples["regret"] == 0
-    assert best.sum() > 10
-    assert np.abs(guesses - examples["cost_left"])[best].mean() < 3
+    errors = (
+        coach.network.guesses(batch).detach().numpy() + examples["given"] - examples["estimate"]
+    )
+    assert len(errors) > 100
+    assert (
+        np.abs(errors[:-1]).max() < 0.1
+    )  # rounding; the last is the root, which may have no score
 
 
 def test_bags_have_the_slopes_that_pytorch_finds_by_differences():

@@ -19,9 +19,13 @@ SHARPNESS = 1.5
 MAX_REGRET = 8.0
 UNKNOWN = -1.0
 
-# `given` is the part of the estimate that comes from the bound, and not from the network.
+# `given` is the part of the engine's `estimate` that comes from the bound, not from the network.
 EXAMPLE = record_type(
-    ("layer", np.int64), ("given", np.float32), ("cost_left", np.float32), ("regret", np.float32)
+    ("layer", np.int64),
+    ("given", np.float32),
+    ("estimate", np.float32),
+    ("cost_left", np.float32),
+    ("regret", np.float32),
 )
 MOVE = record_type(("example", np.int64), ("loss", np.float32))
 
@@ -44,7 +48,7 @@ class Batch(NamedTuple):
 
 def new_batch() -> Batch:
     def bags() -> Bags:
-        rows, ends = np.zeros(256 * MAX_EXAMPLES, np.uint16), np.zeros(32 * MAX_EXAMPLES, np.int32)
+        rows, ends = np.zeros(256 * MAX_EXAMPLES, np.uint32), np.zeros(32 * MAX_EXAMPLES, np.int32)
         return Bags(rows, ends, np.zeros(2, np.int64))
 
     examples, moves = np.zeros(MAX_EXAMPLES, EXAMPLE), np.zeros(32 * MAX_EXAMPLES, MOVE)
@@ -83,9 +87,9 @@ def add_stubs(batch: Batch, puzzle: Record, network_rows: int) -> None:
 
 
 @kernel
-def add_example(batch: Batch, given: float, cost_left: int, regret: float) -> None:
+def add_example(batch: Batch, given: float, estimate: float, cost_left: int, regret: float) -> None:
     """To the layer under way. Its bags are the latest."""
     example = batch.examples[batch.sizes[0]]
-    example.layer, example.given = batch.sizes[1], given
+    example.layer, example.given, example.estimate = batch.sizes[1], given, estimate
     example.cost_left, example.regret = cost_left, regret
     batch.sizes[0] += 1

@@ -82,7 +82,8 @@ def _back_up(
                 batch, tree, network, stubs, node, is_example, usual, regrets, norms
             )
             if is_example:
-                add_example(batch, given, tree.nodes[goal].cost - node.cost, regrets[index])
+                cost_left = tree.nodes[goal].cost - node.cost
+                add_example(batch, given, node.score / SCORE_UNIT, cost_left, regrets[index])
             if node.state == EXPANDED:
                 found += np.exp(-SHARPNESS * regrets[index])
                 expected += np.exp(-SHARPNESS * (node.cost + node.score / SCORE_UNIT))

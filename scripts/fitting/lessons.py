@@ -45,12 +45,15 @@ OTHERS = 8
 
 @entry
 def find_few_steps(boxed: Tree, networks: Boxed, width: int, alike: int, hasty: bool) -> int:
-    """As `find_few_turns`, by the steps of the search for any win. It needs no more room."""
+    """As `find_few_turns`, by the steps of the search for any win. It gives up for want of room."""
     tree, network = opened(boxed), networks[0]
     crowds, layer, taken = tree.counters.crowds, 0, 0
     plant_start(tree, MAX_COST * ESTIMATES, width * SLOTS_A_WIDTH, True, hasty)
     prepare(network, tree.puzzle)
-    while not pauses(tree) and (parent := dequeue(tree)) != NO_NODE:
+    while not pauses(tree):
+        parent = dequeue(tree)
+        if parent == NO_NODE:
+            break
         if tree.nodes[parent].cost != layer:
             layer, taken = layer + 1, 0
         crowd = crowd_of(tree.nodes[parent])
@@ -99,9 +102,10 @@ def _back_up(
         _add_features(batch, network, tree.puzzle, tree.board)
         was_expanded = node.state == EXPANDED
         regret = regrets[index] = _regret(tree, network.is_guide, index, regrets, norms)
-        add_example(batch, float(node.bound), len(norms) - 1 - layer, regret)
+        estimate = node.bound + node.score / SCORE_UNIT
+        add_example(batch, float(node.bound), estimate, len(norms) - 1 - layer, regret)
         if was_expanded:
-            norms[layer, 0] += np.exp(-regret) * (node.bound + node.score / SCORE_UNIT - regret)
+            norms[layer, 0] += np.exp(-regret) * (estimate - regret)
             norms[layer, 1] += np.exp(-regret)
     batch.sizes[1] += 1
 

@@ -152,7 +152,7 @@ def _fields(records: Array) -> list[Tensor]:
 
 def _ranking_loss(guesses: Tensor, batch: Batch) -> Tensor:
     """How far the odds that the scores imply within each layer are from those of the regrets."""
-    layer, given, cost_left, regret = _fields(batch.examples[: batch.sizes[0]])
+    layer, given, _, cost_left, regret = _fields(batch.examples[: batch.sizes[0]])
 
     def log_odds(costs: Tensor) -> Tensor:
         powers = -SHARPNESS * costs.double()

@@ -35,7 +35,7 @@ class Table(nn.Module):
                     parts[row].append(size + kind)
                 size += kinds.max() + 1
         ends = np.cumsum([0, *map(len, parts)])
-        self._bags = Bags(np.concatenate(parts).astype(np.uint16), ends, np.array([ends[-1], rows]))
+        self._bags = Bags(np.concatenate(parts), ends, np.array([ends[-1], rows]))
         self.parts = nn.Parameter(torch.randn(size, units) * FIRST_SPREAD)
         self.parts.data[:rows] = 0
         self.merge()
@@ -104,7 +104,8 @@ class _BagSums(torch.autograd.Function):
         rows, ends, size = context.bags
         bags = np.arange(len(ends) - 1, dtype=np.int32).repeat(np.diff(ends))
         row_ends = np.r_[0, np.bincount(rows, minlength=size).cumsum()]
-        return _summed(slopes.contiguous(), bags[rows.argsort(kind="stable")], row_ends), None, None
+        order = rows.astype(np.uint16).argsort(kind="stable")  # in one pass, for so few bits
+        return _summed(slopes.contiguous(), bags[order], row_ends), None, None
 
 
 def _summed(table: Tensor, rows: Array, ends: Array) -> Tensor:
