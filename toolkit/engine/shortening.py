@@ -19,8 +19,8 @@ from toolkit.game.games import Rules
 # In alternating colours, each beam runs if the best win so far is at least so many moves above the
 # lower bound.
 SHORT_BEAMS = (
-    (1, Beam(170, 8, hasty=True)),
-    (19, Beam(500, 16, hasty=True)),
+    (1, Beam(160, 8, hasty=True)),
+    (18, Beam(500, 16, hasty=True)),
     (27, Beam(2000, 32, hasty=False)),
     (35, Beam(12000, 256, hasty=False)),
 )
