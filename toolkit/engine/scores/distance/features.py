@@ -49,7 +49,6 @@ from toolkit.engine.scores.distance.prospects import (
 )
 from toolkit.engine.scores.features import EXIT, LENGTHS, OVER, RANK_OR_NONE, ROOMS, RUN
 
-GROUPS = MAX_COLUMNS + 1
 MOST_DIGS = 15
 FEW = 4
 

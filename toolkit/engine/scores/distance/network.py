@@ -5,6 +5,7 @@ the position's score, and into a context to which each move's own rows are added
 """
 
 from itertools import accumulate
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -21,17 +22,15 @@ from toolkit.engine.intrinsics import (
 )
 from toolkit.engine.jit import Array, Boxed, Record, aligned_zeros, inline, record_type
 from toolkit.engine.position.board import (
-    IN_CELL,
     STUBS,
     STUBS_PER_COLUMN,
     break_cards,
+    pile,
     stub_of,
 )
-from toolkit.engine.position.cardsets import ALL_CARDS
 from toolkit.engine.scores.distance.features import (
     BASES_ROW,
     COLUMN_FEATURES,
-    GROUPS,
     KIN_ROW,
     MOVE_FEATURES,
     MOVE_ROWS,
@@ -46,6 +45,10 @@ from toolkit.engine.scores.distance.prospects import BY_BASES, BY_KIN
 from toolkit.engine.scores.distance.vectors import PARTS, add_rectified, mix
 from toolkit.engine.scores.features import ZERO, note_stub_cards
 from toolkit.engine.scores.network import OUTPUT_SHIFT, SCORE_UNIT
+
+# The first layer's sums, in its two parts.
+Sums: TypeAlias = tuple[Any, Any]
+assert PARTS == 2
 
 # What a dig adds to a score: with few cells, some dug cards must move anyway.
 DIG_SCORE = 11
@@ -67,7 +70,6 @@ POSITIONS, MOVES, SCORE_MIX, CONTEXT_MIX, SCORE_BIAS, SCORE_OUTPUT, LOSS_OUTPUT,
 DISTANCE = record_type(
     ("rows", np.int16, (ROWS, UNITS)),
     ("stub_sums", np.int16, (PARTS * STUBS, UNITS)),  # summed once a deal
-    ("groups", np.int16, (PARTS * GROUPS, UNITS)),
     ("pooled", np.int16, (PARTS, UNITS)),
     ("context", np.int16, (1, UNITS)),
     ("sight", SIGHT),
@@ -98,41 +100,41 @@ def prepare(network: Record, puzzle: Record) -> None:
 @inline
 def estimate(network: Record, stubs: Record, puzzle: Record, board: Record) -> tuple[int, int]:
     """A lower bound on the position's cost, and a guess at that cost as a score."""
-    sight, rows, groups = network.sight, network.rows, network.groups
+    sight, rows = network.sight, network.rows
     look(sight, stubs, puzzle, board)
+    nothing = load_row(rows, ZERO), load_row(rows, ZERO)
+    sums = nothing
+    for index in range(OTHER_FEATURES):
+        sums = _plus_row(sums, rows, widen(sight.of_others[index]))
+    pooled = _plus_group(nothing, sums, network, board.cells)
     for column in range(puzzle.columns):
-        for part in range(PARTS):
-            sums = load_row(network.stub_sums, PARTS * widen(sight.stubs[column]) + part)
-            for index in range(COLUMN_FEATURES):
-                sums = add_row(sums, rows, part * POSITION_ROWS + sight.of_columns[column, index])
-            store_row(groups, PARTS * column + part, sums)
-    for part in range(PARTS):
-        sums = load_row(rows, part * POSITION_ROWS + ZERO)
-        for index in range(OTHER_FEATURES):
-            sums = add_row(sums, rows, part * POSITION_ROWS + sight.of_others[index])
-        store_row(groups, PARTS * IN_CELL + part, sums)
-
-    cards = ALL_CARDS & ~board.home
-    while cards:
-        card = unsigned(lowest(cards))
-        cards &= cards - 1
-        group = PARTS * widen(board.column[card])
-        by_bases, by_kin = sight.grades[BY_BASES, card], sight.grades[BY_KIN, card]
-        for part in range(PARTS):
-            sums = load_row(groups, group + part)
-            sums = add_row(sums, rows, part * POSITION_ROWS + BASES_ROW + by_bases)
-            sums = add_row(sums, rows, part * POSITION_ROWS + KIN_ROW + by_kin)
-            store_row(groups, group + part, sums)
-
-    for part in range(PARTS):
-        sums = add_rectified(load_row(rows, ZERO), groups, PARTS * IN_CELL + part)
-        for column in range(puzzle.columns):
-            sums = add_rectified(sums, groups, PARTS * column + part)
-        store_row(network.pooled, part, sums)
+        stub = PARTS * widen(sight.stubs[column])
+        sums = load_row(network.stub_sums, stub), load_row(network.stub_sums, stub + 1)
+        for index in range(COLUMN_FEATURES):
+            sums = _plus_row(sums, rows, widen(sight.of_columns[column, index]))
+        pooled = _plus_group(pooled, sums, network, pile(board, column))
+    store_row(network.pooled, 0, pooled[0])
+    store_row(network.pooled, 1, pooled[1])
     hidden = add_row(mix(network.pooled, rows, SCORE_MIX), rows, SCORE_BIAS)
     guess = rectified_dot(hidden, rows, SCORE_OUTPUT) >> OUTPUT_SHIFT
     blockers = count(sight.blockers)
     return blockers + sight.digs, SCORE_UNIT * blockers + DIG_SCORE * sight.digs + guess
+
+
+@inline
+def _plus_row(sums: Sums, rows: Array, row: int) -> Sums:
+    return add_row(sums[0], rows, row), add_row(sums[1], rows, POSITION_ROWS + row)
+
+
+@inline
+def _plus_group(pooled: Sums, sums: Sums, network: Record, cards: int) -> Sums:
+    """The group's sums lack the rows of its cards."""
+    while cards:
+        card = unsigned(lowest(cards))
+        cards &= cards - 1
+        sums = _plus_row(sums, network.rows, BASES_ROW + network.sight.grades[BY_BASES, card])
+        sums = _plus_row(sums, network.rows, KIN_ROW + network.sight.grades[BY_KIN, card])
+    return add_rectified(pooled[0], sums[0]), add_rectified(pooled[1], sums[1])
 
 
 @inline

@@ -79,13 +79,10 @@ class Lanes:
         store(self.builder, address, self.value, _WORD(row))
 
 
-def _rectified(builder: Any, sums: Any) -> Any:
-    return builder.select(builder.icmp_signed(">", sums, _SHORTS(None)), sums, _SHORTS(None))
-
-
 @instruction(Gives.SUMS)
-def add_rectified(builder: Any, sums: Any, table: Any, row: Any) -> Any:
-    return builder.add(sums, _rectified(builder, load(builder, table, _SHORTS, row)))
+def add_rectified(builder: Any, total: Any, sums: Any) -> Any:
+    zero = _SHORTS(None)
+    return builder.add(total, builder.select(builder.icmp_signed(">", sums, zero), sums, zero))
 
 
 @instruction(Gives.SUMS)
