@@ -3,7 +3,7 @@
 A narrow beam search runs on one fresh deal after another, and the network learns from each to rank
 positions by the moves that they lose. The distance networks learn the fewest moves, the par
 networks a player's fewest, and the guides the fewest steps of the search for any win. All take
-about an hour on one core, and need PyTorch: pip install -e '.[fit]'.
+about half an hour on one core, and need PyTorch: pip install -e '.[fit]'.
 """
 
 from pathlib import Path

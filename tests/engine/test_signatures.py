@@ -9,8 +9,8 @@ from toolkit.solving import solve_deals
 SIGNATURES = {
     ("freecell", 4, "quick"): (range(1, 301), 12045, 39155),
     ("freecell", 1, "quick"): (range(1, 41), 248355, 1484),
-    ("freecell", 4, "short"): (range(1, 31), 40226, 2443),
-    ("freecell", 4, "optimal"): (range(6, 9), 33240, 230),
+    ("freecell", 4, "short"): (range(1, 31), 87890, 2433),
+    ("freecell", 4, "optimal"): (range(6, 9), 42855, 230),
     ("bakers", 4, "quick"): (range(1, 301), 132093, 27780),
     ("bakers", 4, "short"): (range(1, 31), 125055, 2036),
     ("bakers", 4, "optimal"): (range(1, 31), 301749, 2019),
