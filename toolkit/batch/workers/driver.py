@@ -1,7 +1,7 @@
 """Keeping workers busy: the one driver for every task, on the pool and on a cluster."""
 
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
@@ -11,6 +11,7 @@ Task: TypeAlias = Callable[[Sequence[Any]], Any]
 Work: TypeAlias = tuple[Task, Sequence[Any]]
 
 _GROWTH = 4
+_MEMORY = 0.98  # the weight that the earlier batches keep with each new one
 _POLL_SECONDS = 0.25
 
 
@@ -86,14 +87,32 @@ def drive(work: Iterable[Work], workers: Workers) -> Iterator[list[Report]]:
             ended.append((batch, outcome))
 
 
+@dataclass(slots=True)
+class _Pace:
+    """How many of a task's items to send at once. It starts with one, which may be slow.
+
+    It goes by many batches, since most proofs are far quicker than their mean: by the last alone,
+    slow ones would share a batch, which would be taken back and its work lost.
+    """
+
+    size: int = 1
+    items: float = 0
+    seconds: float = 0
+
+    def learn(self, items: int, seconds: float, wanted_seconds: float) -> None:
+        self.items, self.seconds = self.items * _MEMORY + items, self.seconds * _MEMORY + seconds
+        fitting = int(self.items * wanted_seconds / max(self.seconds, 1e-6))
+        self.size = max(1, min(fitting, max(items * _GROWTH, self.size)))
+
+
 class _Batches:
-    """Cuts work into batches of about equal time. A task starts with one item: it may be slow."""
+    """Cuts work into batches of about equal time."""
 
     def __init__(self, work: Iterable[Work], seconds: float) -> None:
         self._work = (Batch(task, items) for task, items in work if items)
         self._seconds = seconds
         self._waiting: deque[Batch] = deque()
-        self._sizes: dict[Task, int] = {}
+        self._paces: defaultdict[Task, _Pace] = defaultdict(_Pace)
 
     def is_spent(self) -> bool:
         if not self._waiting and (following := next(self._work, None)):
@@ -104,16 +123,14 @@ class _Batches:
         if self.is_spent():
             return None
         batch = self._waiting.popleft()
-        size = self._sizes.get(batch.task, 1)
+        size = self._paces[batch.task].size
         if len(batch.items) <= size:
             return batch
         self._waiting.appendleft(Batch(batch.task, batch.items[size:]))
         return Batch(batch.task, batch.items[:size])
 
     def learn(self, batch: Batch, seconds: float) -> None:
-        fitting = int(len(batch.items) * self._seconds / max(seconds, 1e-6))
-        tried = max(len(batch.items) * _GROWTH, self._sizes.get(batch.task, 1))
-        self._sizes[batch.task] = max(1, min(fitting, tried))
+        self._paces[batch.task].learn(len(batch.items), seconds, self._seconds)
 
     def retry_singly(self, batch: Batch) -> None:
         """Only an item that was alone in its batch can be blamed for the loss."""
