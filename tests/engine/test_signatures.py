@@ -12,8 +12,8 @@ SIGNATURES = {
     ("freecell", 4, "short"): (range(1, 31), 87890, 2433),
     ("freecell", 4, "optimal"): (range(6, 9), 42855, 230),
     ("bakers", 4, "quick"): (range(1, 301), 132093, 27780),
-    ("bakers", 4, "short"): (range(1, 31), 125055, 2036),
-    ("bakers", 4, "optimal"): (range(1, 31), 301749, 2019),
+    ("bakers", 4, "short"): (range(1, 31), 193575, 2022),
+    ("bakers", 4, "optimal"): (range(1, 31), 338353, 2019),
 }
 
 
