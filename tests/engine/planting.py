@@ -16,15 +16,19 @@ def planted(position, game):
     return space, homeward
 
 
-DIGS = new_digs()
+DIGS, BENCHES = new_digs(), aligned_zeros(1, BENCH)
+
+
+def run_proof(space, cost_to_beat, most_nodes=None):
+    starting_bound(DIGS, space.tree.puzzle)
+    limits = cost_to_beat, most_nodes or space.proof_nodes, UNLIMITED_WIDTH
+    return space.run(find_cheapest_win, DIGS, BENCHES, *limits)
 
 
 def proved(position, game, to_beat, most_nodes=None):
     """The fewest moves by the proof alone, or LOST if it finds none below `to_beat`."""
     space, homeward = planted(position, game)
-    starting_bound(DIGS, space.tree.puzzle)
-    bench, nodes = aligned_zeros(1, BENCH), most_nodes or space.proof_nodes
-    goal = space.run(find_cheapest_win, DIGS, bench, to_beat - homeward, nodes, UNLIMITED_WIDTH)
+    goal = run_proof(space, to_beat - homeward, most_nodes)
     assert not space.was_stopped
     assert homeward + space.proved_cost == (
         to_beat if goal == EXHAUSTED else homeward + space.tree.nodes["cost"][goal]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.engine.naive import LOST
-from tests.engine.planting import DIGS, planted, proved
+from tests.engine.planting import BENCHES, DIGS, planted, proved, run_proof
 from toolkit import Effort, Game, Limits, layout, solve
 from toolkit.engine import shortening, workspace
 from toolkit.engine.bounds.digs import starting_bound
@@ -14,6 +14,7 @@ from toolkit.engine.position.board import key_of, pile
 from toolkit.engine.position.cardsets import ALL_CARDS, CLUBS
 from toolkit.engine.position.moves import cost_of
 from toolkit.engine.searches import tree as trees
+from toolkit.engine.searches.forgetting import BEST_FIRST, DIVING, SWEEPING
 from toolkit.engine.searches.offers import MAX_OFFERS
 from toolkit.engine.searches.tree import EXHAUSTED, GAVE_UP, NO_NODE, SUPERSEDED
 from toolkit.game.solutions import replay
@@ -70,6 +71,14 @@ def _on_the_way(game, cells, deals):
             yield replay(start, game, " ".join(moves[:played]))
 
 
+def _cost_in_half_the_memory(position, game, cost_to_beat):
+    """None if that is too little even for a dive."""
+    space, _ = planted(position, game)
+    run_proof(space, cost_to_beat)
+    run_proof(space, cost_to_beat, MAX_OFFERS + int(space.tree.counters["nodes"][0]) // 2)
+    return None if space.was_stopped or BENCHES["order"][0] == BEST_FIRST else space.proved_cost
+
+
 @pytest.mark.parametrize(
     ("game", "cells", "deals"),
     [
@@ -86,7 +95,7 @@ def _on_the_way(game, cells, deals):
     ],
 )
 def test_the_proof_agrees_with_a_search_that_counts_no_waste(game, cells, deals):
-    compared = 0
+    compared = cramped = 0
     for position in _on_the_way(game, cells, deals):
         space, homeward = planted(position, game)
         cost = _plain_cheapest(space.tree, 60_000)
@@ -95,18 +104,43 @@ def test_the_proof_agrees_with_a_search_that_counts_no_waste(game, cells, deals)
             assert proved(position, game, fewest + 1) == fewest, position
             assert proved(position, game, fewest + 2) == fewest, position
             assert proved(position, game, fewest) == LOST, position
+            if (in_half := _cost_in_half_the_memory(position, game, cost + 2)) is not None:
+                assert in_half == cost, position
+                cramped += 1
     assert compared >= 5
+    assert cramped
 
 
 # The fewest moves are Sukegawa and Hoki's. Each proof would like several times these nodes.
-@pytest.mark.parametrize(("deal", "fewest", "nodes"), [(10, 85, 60_000), (11, 79, 12_000)])
+@pytest.mark.parametrize(("deal", "fewest", "nodes"), [(10, 85, 30_000), (11, 79, 12_000)])
 @pytest.mark.parametrize("too_many", [0, 1, 3])
 def test_a_proof_that_fills_its_memory_goes_on_to_the_same_end(deal, fewest, nodes, too_many):
     found = proved(layout(deal), Game.FREECELL, fewest + too_many, MAX_OFFERS + nodes)
     assert found == (fewest if too_many else LOST)
 
 
-def test_a_win_that_is_found_in_a_dive_is_replayed(monkeypatch):
+def test_a_sweep_in_a_third_of_the_memory_searches_little_twice():
+    space, homeward = planted(layout(10), Game.FREECELL)
+    run_proof(space, 85 - homeward)
+    roomy, nodes = space.states, int(space.tree.counters["nodes"][0])
+    assert run_proof(space, 85 - homeward, MAX_OFFERS + nodes // 3) == EXHAUSTED
+    assert BENCHES["order"][0] == SWEEPING
+    assert space.states - roomy < 1.1 * roomy
+
+
+@pytest.mark.parametrize(
+    ("to_beat", "states", "order"),
+    [(79, 1000, BEST_FIRST), (79, 100_000, SWEEPING), (82, 20_000, DIVING)],
+)
+def test_a_proof_that_is_stopped_in_any_order_has_a_true_bound(to_beat, states, order):
+    space, homeward = planted(layout(11), Game.FREECELL)
+    space.allow(states)
+    run_proof(space, to_beat - homeward, MAX_OFFERS + 12_000)
+    assert (space.was_stopped, BENCHES["order"][0]) == (True, order)
+    assert starting_bound(DIGS, space.tree.puzzle) <= space.proved_cost <= 79 - homeward
+
+
+def test_a_win_that_is_found_after_forgetting_is_replayed(monkeypatch):
     roomy = solve(10, effort=Effort.OPTIMAL)
     monkeypatch.setattr(shortening, "PROOF_BEAMS", ())
     monkeypatch.setattr(shortening, "SHORT_BEAMS", shortening.SHORT_BEAMS[:1])

@@ -8,7 +8,14 @@ from toolkit.engine.intrinsics import count, prefetch, unsigned, widen
 from toolkit.engine.jit import Boxed, Record, entry, inline
 from toolkit.engine.position.cardsets import ALL_CARDS
 from toolkit.engine.position.moves import cost_of, without_cost
-from toolkit.engine.searches.forgetting import LAYER, forget_nodes, queue_up, room_for
+from toolkit.engine.searches.forgetting import (
+    BEST_FIRST,
+    LAYER,
+    MOST_PROGRESS,
+    forget_nodes,
+    queue_up,
+    room_for,
+)
 from toolkit.engine.searches.offers import BATCH, MAX_OFFERS, offer_children
 from toolkit.engine.searches.tree import (
     EXHAUSTED,
@@ -45,9 +52,9 @@ def find_cheapest_win(
     No win costs less than the tree's `proved`, which is the cheaper of the two unless a limit is
     met, or some layer is cut short for having more than `width` positions.
 
-    A node's score bounds the cost of every win through it, and a *layer* is the nodes of one score.
-    A position that is reached again more cheaply gets a new node, so some node of a cheapest win
-    is always queued.
+    A node's score bounds the cost of every win through it. Best first, a *layer* is the nodes of
+    one score. A position that is reached again more cheaply gets a new node, so in any order some
+    node of a cheapest win is always queued.
     """
     tree, digs, bench = opened(boxed), boxed_digs[0], benches[0]
     counters, saved = tree.counters, tree.counters.saved
@@ -56,19 +63,20 @@ def find_cheapest_win(
     if resumes(tree):
         best, to_beat, room, first_cut = saved[0], saved[1], saved[2], saved[3]
     else:
-        plant_start(tree, min((to_beat + 1) * LAYER, MAX_PRIORITIES), FEW_SLOTS, False, False)
-        bench.layer = bench.taken_from_layer = 0
+        priorities = min((max(to_beat, MOST_PROGRESS) + 1) * LAYER, MAX_PRIORITIES)
+        plant_start(tree, priorities, FEW_SLOTS, False, False)
+        bench.order, bench.least, bench.taken_from_layer = BEST_FIRST, 0, 0
     while counters.expanded < counters.max_expanded:
         if counters.nodes > room:
-            best, room = forget_nodes(tree, best, to_beat, most_nodes)
+            best, room, bench.order = forget_nodes(tree, best, to_beat, most_nodes)
             if 100 * counters.nodes > 99 * room:  # even a dive would do little but forget
                 break
         if counters.nodes + MAX_OFFERS > len(tree.nodes):
             saved[0], saved[1], saved[2], saved[3] = best, to_beat, room, first_cut
             counters.is_paused = True
             return NEEDS_ROOM
-        if bench.taken_from_layer > width:
-            first_cut, counters.first = min(first_cut, bench.layer), (bench.layer + 1) * LAYER
+        if bench.taken_from_layer > width and bench.order == BEST_FIRST:
+            first_cut, counters.first = min(first_cut, bench.least), (bench.least + 1) * LAYER
         spread(digs.memo, counters.nodes // 2)
         taken = _take_batch(tree, digs, bench, to_beat)
         if not taken:
@@ -80,27 +88,30 @@ def find_cheapest_win(
                 _expand(tree, digs, bench, index, to_beat)
             elif node.cost < to_beat:
                 best, to_beat = bench.nodes[index], widen(node.cost)
-        _keep_offers(tree, bench, room == most_nodes)
-    counters.proved, counters.was_stopped = min(first_cut, to_beat, bench.layer), True
+        _keep_offers(tree, bench)
+    counters.proved, counters.was_stopped = min(first_cut, to_beat, bench.least), True
     return best
 
 
 @inline
 def _take_batch(tree: Tree, digs: Record, bench: Record, to_beat: int) -> int:
     """Sketch the next few nodes of the lowest layer, unless that is too dear, and count them."""
-    counters, taken = tree.counters, 0
+    counters, taken, batch_layer = tree.counters, 0, 0
+    is_best_first = bench.order == BEST_FIRST
     while taken < min(BATCH, max(counters.max_expanded - counters.expanded, 1)):
         index = dequeue(tree)
         if index == NO_NODE:
             break
         node, layer = tree.nodes[unsigned(index)], counters.first // LAYER
         fetch_node(tree, widen(node.link))
-        if layer >= to_beat or (taken and layer > bench.layer):
-            queue_up(tree, index)
+        if (is_best_first and layer >= to_beat) or (taken and layer > batch_layer):
+            queue_up(tree, index, bench.order)
             break
         if node.state == WAITING:
-            bench.taken_from_layer = bench.taken_from_layer * (layer == bench.layer) + 1
-            bench.layer, node.state, node.bound = layer, EXPANDED, -1
+            if is_best_first:
+                bench.taken_from_layer = bench.taken_from_layer * (layer == bench.least) + 1
+                bench.least = layer
+            batch_layer, node.state, node.bound = layer, EXPANDED, -1
             sketch = bench.sketches[unsigned(taken)]
             draw(sketch, digs.stubs, tree.puzzle, key_at(tree, index))
             bench.nodes[unsigned(taken)], bench.slots[unsigned(taken)] = (
@@ -131,9 +142,8 @@ def _expand(tree: Tree, digs: Record, bench: Record, index: int, to_beat: int) -
 
 
 @inline
-def _keep_offers(tree: Tree, bench: Record, is_diving: bool) -> None:
-    """Queue those that are new or cheaper. Diving, all join the present layer, which is searched
-    deepest first: so the queue stays short, at the price of meeting dear ways first."""
+def _keep_offers(tree: Tree, bench: Record) -> None:
+    """Queue those that are new or cheaper."""
     total, bench.total = bench.total, 0
     make_room(tree, total)
     for at in range(total):
@@ -155,6 +165,6 @@ def _keep_offers(tree: Tree, bench: Record, is_diving: bool) -> None:
         index = insert_coded(tree, key, widen(offer.code), slot)
         node = tree.nodes[unsigned(index)]
         node.parent, node.move, node.cost = offer.parent, without_cost(widen(offer.move)), cost
-        node.score = max(bench.layer, 0 if is_diving else parent.score + offer.waste)
+        node.score = max(bench.least, parent.score + offer.waste)
         node.state = WAITING
-        queue_up(tree, index)
+        queue_up(tree, index, bench.order)

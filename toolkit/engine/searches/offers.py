@@ -39,7 +39,8 @@ _OFFER = record_type(
 )
 BENCH = record_type(
     ("sketches", SKETCH, BATCH),
-    ("layer", np.int64),
+    ("order", np.int64),  # see `forgetting`
+    ("least", np.int64),  # no node that waits has a lower score
     ("taken_from_layer", np.int64),
     ("nodes", np.int64, BATCH),
     ("slots", np.int64, BATCH),  # in the memo
