@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -14,6 +15,7 @@ import pytest
 import toolkit
 from tests.batch.command import assert_refused, deals
 from toolkit.cli import cli
+from toolkit.engine.cache import cache_folder
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -32,7 +34,11 @@ def test_the_wheel_runs_the_main_job_and_the_report_without_writing_to_its_folde
         wheel.extractall(site)
     installed = sorted(site.rglob("*"))
     assert site / "toolkit" / "py.typed" in installed
-    home.mkdir()
+    # All but one of the entries are compiled already, which spares a minute.
+    toolkit.grade(1)
+    toolkit.par(1)
+    left_out = shutil.ignore_patterns("starting_bound*", "draft", "lock")
+    shutil.copytree(cache_folder(), home / "cache" / cache_folder().name, ignore=left_out)
     settings = {"PYTHONPATH": site, "PYTHONDONTWRITEBYTECODE": "1", "DEALS_CACHE": home / "cache"}
     options = {"cwd": home, "env": os.environ | {name: str(to) for name, to in settings.items()}}
 
