@@ -45,12 +45,13 @@ def fewest(bench: Bench) -> None:
     print(f"Short against optimal, 1-{PROVED_DEALS}")
     for game in DEFAULT_GAMES:
         job = 1, PROVED_DEALS, "--game", game
-        cost = bench.solve("fewest", *job, *OPTIMAL)
+        store = f"fewest-{game}"
+        cost = bench.solve(store, *job, *OPTIMAL)
         time = f"{1000 * cost.cpu_seconds / PROVED_DEALS:.0f} ms a deal"
         show(f"{game}, optimal", f"{time}; largest worker {cost.worker_mb:.0f} MB")
-        _check_proofs(bench, "fewest", game)
+        _check_proofs(bench, store, game)
         bench.solve("near", *job)
-        proved = bench.rows("fewest", game).filter("optimal")
+        proved = bench.rows(store, game).filter("optimal")
         _show_excess(bench, f"{game}, short", bench.rows("near", game), proved)
 
 

@@ -55,7 +55,8 @@ def in_turns(*jobs: Callable[[], Cost]) -> list[float]:
 def warm_up(command: str) -> None:
     """Compile what a command on one deal needs, so that no timed run does."""
     measure(*DEALS, command, 1)
-    measure(*DEALS, command, 2, "--game", "bakers", "--effort", "optimal")
+    if command != "grade":  # which has no efforts
+        measure(*DEALS, command, 2, "--game", "bakers", "--effort", "optimal")
 
 
 def _supervise(command: list[str]) -> Cost:
