@@ -1,5 +1,6 @@
 """The words with which `solve-range`, `grade` and `par` end."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from toolkit.analysis.number_text import MISSING, number, percent
@@ -85,14 +86,10 @@ def _heading(scope: Scope) -> str:
 
 def _solutions_row(summary: Summary) -> list[str]:
     sums = summary.sums
-    # An unknown deal is never counted as lost.
-    winnable = _percent(sums["solved"], sums["deals"])
-    if sums["unknown"]:
-        winnable += f" to {_percent(sums['solved'] + sums['unknown'], sums['deals'])}"
     return [
         variant_name(summary.game, summary.cells),
         *(f"{sums[name]:,}" for name in ("solved", "unsolvable", "unknown")),
-        winnable,
+        winnable_share(sums["solved"], sums["unknown"], sums["deals"]),
         _mean(sums["moves"], sums["solved"]),
         *(f"{sums[name]:,}" for name in ("optimal", "at_limit")),
     ]
@@ -129,5 +126,9 @@ def _mean(total: float, count: int) -> str:
     return number(total / count, 1) if count else MISSING
 
 
-def _percent(part: int, whole: int) -> str:
-    return percent(part / whole) if whole else MISSING
+def winnable_share(solved: int, unknown: int, deals: int) -> str:
+    """An unknown deal is never counted as lost: it gives a range, whose ends are told apart."""
+    if not unknown:
+        return percent(solved / deals) if deals else MISSING
+    decimals = max(1, math.ceil(math.log10(deals / unknown)) - 2)
+    return " to ".join(percent(won / deals, decimals) for won in (solved, solved + unknown))
