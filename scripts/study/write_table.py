@@ -53,7 +53,8 @@ _PROOFS = {Count.MOVES: ("effort", "optimal"), Count.PAR: ("par_effort", "par_pr
 
 
 def proof_rows(selection: Selection) -> Iterator[list[str]]:
-    """Each effort reaches from the end of the next higher one to the last deal that had it."""
+    """Each effort reaches from the end of the next higher one to the last deal that had it, and on
+    over those that it skipped as proved already."""
     columns = ["game", "deal", "status", *(name for names in _PROOFS.values() for name in names)]
     won = pl.concat(selection.batches(columns)).filter(IS_SOLVED)
     for count, (effort_column, proved_column) in _PROOFS.items():
@@ -61,7 +62,9 @@ def proof_rows(selection: Selection) -> Iterator[list[str]]:
             left = won.filter(game=game.value)
             for effort in [*reversed(Effort), None]:
                 if (tried := left.filter(pl.col(effort_column).eq_missing(effort))).height:
-                    part = left.filter(pl.col("deal") <= tried["deal"][-1])
+                    is_open = ~pl.col(proved_column).fill_null(False)
+                    is_beyond = (pl.col("deal") > tried["deal"][-1]) & is_open
+                    part = left.filter(is_beyond.cum_sum() == 0)
                     left, proved = left[part.height :], int(part[proved_column].sum())
                     yield [
                         count,
