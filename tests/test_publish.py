@@ -15,8 +15,10 @@ def test_the_dictionary_has_every_column_and_says_what_is_proved(tmp_path):
     text = re.sub(" +", " ", (tmp_path / "out/README.md").read_text(encoding="utf-8"))
     assert len(lines) == 14
     assert re.findall(r"(?m)^\| `(\w+)` \|", text) == header.split(",")
-    assert "| moves | FreeCell | deals 1 to 4 | optimal | 4 | 4 (100%) |" in text
-    assert "| moves | FreeCell | deals 5 to 7 | short | 3 |" in text
+    assert "| moves | Baker's Game | deals 1 to 4 | optimal | 4 | 4 (100%) |" in text
+    assert "| moves | Baker's Game | deals 5 to 7 | short | 3 |" in text
+    # Its deal 5 is proved at `short`, so `optimal` would skip it.
+    assert "| moves | FreeCell | deals 1 to 5 | optimal | 5 | 5 (100%) |" in text
     assert "| par | FreeCell | deals 2 to 7 | not sought | 6 | 0 (0%) |" in text
     assert "deals 1 to 7" in (tmp_path / "out/CITATION.cff").read_text()
     assert (ROOT / "README.md").read_bytes() == readme
