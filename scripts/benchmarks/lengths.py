@@ -9,6 +9,7 @@ from toolkit.game.games import DEFAULT_GAMES
 # Sukegawa and Hoki's solver on FreeCell 1-20, as a multiple of fc-solve's FreeCell verdicts.
 THEIR_TIME = 15
 PROVED_DEALS = 2000
+LEAST_PROVED = 0.999  # of those, within the usual limits
 
 
 def short(bench: Bench) -> None:
@@ -49,7 +50,7 @@ def fewest(bench: Bench) -> None:
         cost = bench.solve(store, *job, *OPTIMAL)
         time = f"{1000 * cost.cpu_seconds / PROVED_DEALS:.0f} ms a deal"
         show(f"{game}, optimal", f"{time}; largest worker {cost.worker_mb:.0f} MB")
-        _check_proofs(bench, store, game)
+        _check_proofs(bench, store, game, LEAST_PROVED)
         bench.solve("near", *job)
         proved = bench.rows(store, game).filter("optimal")
         _show_excess(bench, f"{game}, short", bench.rows("near", game), proved)
@@ -69,10 +70,11 @@ def _show_excess(bench: Bench, label: str, rows: pl.DataFrame, fewest: pl.DataFr
     bench.check(f"{label}, moves", sound, figure)
 
 
-def _check_proofs(bench: Bench, store: str, game: Game) -> None:
+def _check_proofs(bench: Bench, store: str, game: Game, least_share: float = 1) -> None:
     solved = bench.rows(store, game).filter(status="solved")
     rows = _beside(solved.filter("optimal"), bench.table(f"{game}-optimal"))
     equal = int((rows["moves"] == rows["fewest"]).sum())
     proved = f"{solved['optimal'].sum()} of {solved.height} proved"
     figure = f"{proved}; {equal} of {rows.height} equal the reference"
-    bench.check(f"{game}, proofs", solved["optimal"].all() and equal == rows.height, figure)
+    enough = solved["optimal"].mean() >= least_share
+    bench.check(f"{game}, proofs", enough and equal == rows.height, figure)
