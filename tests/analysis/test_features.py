@@ -1,3 +1,4 @@
+import numpy as np
 import polars as pl
 import pytest
 
@@ -5,7 +6,8 @@ from tests.analysis.by_hand import FEATURES, counted_features
 from tests.batch.command import deals
 from tests.batch.rows import fill, solved, unsolvable
 from toolkit import Game, Store, layout, parse_board
-from toolkit.analysis.features import layout_features, least_pars
+from toolkit.analysis.features import layout_features, least_pars, shuffled_decks
+from toolkit.game.numbering import MAX_DEAL, shuffled_deck
 
 MIDGAME = """Foundations: H-9 C-T D-9 S-8
 Freecells: KH - - -
@@ -25,6 +27,12 @@ def test_the_features_are_those_that_a_player_counts(game):
     numbers, game = [*range(1, 30), 2**33 - 1], Game(game)
     counted = [counted_features(layout(deal, game=game), game) for deal in numbers]
     assert layout_features(numbers, game, 4).to_dicts() == counted
+
+
+def test_many_decks_at_once_are_the_numbered_ones():
+    numbers = [1, 617, 2**31 - 1, 2**31, 2**32 - 1, 2**32, 2**32 + 617, MAX_DEAL]
+    assert shuffled_decks(np.array(numbers)) == list(map(shuffled_deck, numbers))
+    assert shuffled_decks(np.array([], np.int64)) == []
 
 
 def test_export_adds_them_only_when_asked(tmp_path):

@@ -1,7 +1,7 @@
 """What a player can count on a layout before the first move."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain, zip_longest
 from typing import TypeAlias
 
@@ -9,11 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from toolkit.batch.blocks import BLOCK_SIZE
 from toolkit.batch.own_deals import Item, starts_of
-from toolkit.game.cards import ACE, DECK_SIZE, KING, Card, is_red, rank_of, suit_of
+from toolkit.game.cards import ACE, DECK_SIZE, KING, Card, Deck, is_red, rank_of, suit_of
 from toolkit.game.games import Game, Rules
-from toolkit.game.numbering import shuffled_deck
+from toolkit.game.numbering import INCREMENT, MULTIPLIER
 from toolkit.game.position import Position
 from toolkit.game.rules import builds_on
 
@@ -35,8 +34,6 @@ _GAP = DECK_SIZE  # below the end of a column
 _CARDS = range(DECK_SIZE)
 _RANKS = np.array([*map(rank_of, _CARDS), 0], np.int8)
 _Grids: TypeAlias = NDArray[np.uint8]  # cards by deal, row and column
-# Every game deals the same deck for a number.
-_deck = lru_cache(5 * BLOCK_SIZE)(shuffled_deck)
 
 
 def layout_features(items: Sequence[Item], game: Game, cells: int) -> pl.DataFrame:
@@ -73,11 +70,25 @@ def _grids(items: Sequence[Item], game: Game, cells: int) -> _Grids:
         bytes(chain(*zip_longest(*start.columns, fillvalue=_GAP)))
         if isinstance(start, Position)
         else start[:in_columns]
-        for start in starts_of(items, game, cells) or map(_deck, items)
+        for start in starts_of(items, game, cells) or shuffled_decks(np.array(items, np.int64))
     ]
     rows = max(map(len, dealt), default=0) // rules.columns + 1
     padded = b"".join(cards.ljust(rows * rules.columns, bytes([_GAP])) for cards in dealt)
     return np.frombuffer(padded, np.uint8).reshape(-1, rows, rules.columns)
+
+
+def shuffled_decks(deals: NDArray[np.int64]) -> list[Deck]:
+    """`shuffled_deck` of many deals at once, which is far quicker and needs no engine."""
+    each, state = np.arange(len(deals)), deals % 2**32
+    undealt = np.tile(np.arange(DECK_SIZE, dtype=np.uint8), (len(deals), 1))
+    decks = np.empty_like(undealt)
+    for dealt, left in enumerate(range(DECK_SIZE, 0, -1)):
+        state = (MULTIPLIER * state + INCREMENT) % 2**32
+        high = state >> 16
+        draw = np.select([deals < 2**31, deals < 2**32], [high & 0x7FFF, high | 0x8000], high + 1)
+        drawn = each, draw % left
+        decks[:, dealt], undealt[drawn] = undealt[drawn], undealt[:, left - 1]
+    return [deck.tobytes() for deck in decks]
 
 
 def _in_order(cards: _Grids, rules: Rules) -> NDArray[np.bool_]:

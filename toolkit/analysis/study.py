@@ -57,6 +57,7 @@ class Study:
         self.by_effort = moves_by_effort(self.tally)
         self.main_variants = self._main_variants()
         self.blocks = [block for block in selection.blocks if self._is_featured(block)]
+        self._verdicts_read: dict[Variant, pl.DataFrame] = {}
 
     def _main_variants(self) -> list[Variant]:
         """Among many games and cell counts, those with bare verdicts give only their rates."""
@@ -119,7 +120,10 @@ class Study:
 
     def verdicts(self, variant: Variant) -> pl.DataFrame:
         """A row for each deal, with its grade and `won`, which is null if that is unknown."""
-        return pl.concat(self._verdicts(variant, ["id"] if self.selection.has_ids else []))
+        if variant not in self._verdicts_read:
+            ids = ["id"] if self.selection.has_ids else []
+            self._verdicts_read[variant] = pl.concat(self._verdicts(variant, ids))
+        return self._verdicts_read[variant]
 
     @cached_property
     def layouts(self) -> dict[Game, pl.DataFrame]:

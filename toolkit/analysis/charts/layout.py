@@ -2,6 +2,8 @@
 
 import textwrap
 from functools import partial
+from itertools import product
+from typing import TypeAlias
 
 import polars as pl
 from matplotlib.axes import Axes
@@ -34,6 +36,9 @@ _TRENDS = {
 }
 _MOST_GROUPS, _DEALS_A_GROUP = 8, 30
 
+_Points: TypeAlias = list[tuple[float, ...]]  # a feature's mean, and an estimate with its interval
+_Curves: TypeAlias = dict[Game, dict[tuple[str, str], _Points]]  # by feature and outcome
+
 
 def build(study: Study) -> Chart:
     if not (links := layout_links(study)):
@@ -63,7 +68,11 @@ def build(study: Study) -> Chart:
     key += f" A link is clear if it is significant at 5% after allowing for the {tried} tried."
     opening = f"The layout's strongest clear link{'s' * (len(named) > 1)}"
     title = f"{opening}: {'; '.join(_finding(link, tried) for link in named)}"
-    return Chart(title, basis, key, partial(_draw, study.layouts, outcomes))
+    curves = {
+        game: {each: _points(rows, *each) for each in product(FEATURES, outcomes)}
+        for game, rows in study.layouts.items()
+    }
+    return Chart(title, basis, key, partial(_draw, curves, outcomes))
 
 
 def _finding(link: Link, tried: int) -> str:
@@ -74,7 +83,7 @@ def _finding(link: Link, tried: int) -> str:
     return f"more {FEATURES[link.feature].lower()} go with {trend} in {game} ({size})"
 
 
-def _draw(layouts: dict[Game, pl.DataFrame], outcomes: list[str], figure: Figure) -> None:
+def _draw(curves: _Curves, outcomes: list[str], figure: Figure) -> None:
     """A row for each outcome, or on a phone a column."""
     is_narrow = is_phone_width(figure)
     if is_narrow:
@@ -85,8 +94,8 @@ def _draw(layouts: dict[Game, pl.DataFrame], outcomes: list[str], figure: Figure
         panels = figure.subplots(len(outcomes), len(FEATURES), sharey="row", squeeze=False)
     for row, outcome in zip(panels, outcomes, strict=True):
         for axes, (feature, name) in zip(row, FEATURES.items(), strict=True):
-            for game, rows in layouts.items():
-                _draw_curve(axes, game, rows.drop_nulls(outcome), feature, outcome)
+            for game, own in curves.items():
+                _draw_curve(axes, game, own[feature, outcome])
             axes.set_xlabel(name if is_narrow else textwrap.fill(name, 18), size=8)
             axes.xaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
             axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
@@ -94,19 +103,23 @@ def _draw(layouts: dict[Game, pl.DataFrame], outcomes: list[str], figure: Figure
             axes.grid(axis="y")
             if is_narrow or axes is row[0]:
                 axes.set_ylabel(_LABELS[outcome], size=8)
-    keys = [Line2D([], [], color=COLOURS[g], marker=MARKERS[g], label=g.label) for g in layouts]
+    keys = [Line2D([], [], color=COLOURS[g], marker=MARKERS[g], label=g.label) for g in curves]
     add_legend(figure, keys)
 
 
-def _draw_curve(axes: Axes, game: Game, rows: pl.DataFrame, feature: str, outcome: str) -> None:
+def _points(layouts: pl.DataFrame, feature: str, outcome: str) -> _Points:
     """Groups are about equally large, and deals with one value stay together."""
+    rows = layouts.select(feature, outcome).drop_nulls(outcome)
     count = min(max(rows.height // _DEALS_A_GROUP, 2), _MOST_GROUPS)
     group = ((pl.col(feature).rank() - 0.5) * count // pl.len()).alias("group")
     groups = rows.group_by(group).agg(pl.mean(feature), outcome).sort(feature)
-    points = [
+    return [
         (across, *_estimate(values))
         for across, values in zip(groups[feature], groups[outcome], strict=True)
     ]
+
+
+def _draw_curve(axes: Axes, game: Game, points: _Points) -> None:
     if points:
         across, means, lows, highs = zip(*points, strict=True)
         axes.plot(across, means, color=COLOURS[game], marker=MARKERS[game], ms=3, lw=1.2)
