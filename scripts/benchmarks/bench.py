@@ -10,7 +10,7 @@ from statistics import fmean
 
 import polars as pl
 from benchmarks import peer
-from benchmarks.measure import DEALS, Cost, measure, warm_up
+from benchmarks.measure import DEALS, Cost, measure, warm_up_every_effort
 from fitting.agreement import read_deals
 
 from toolkit import Status, Store
@@ -71,14 +71,14 @@ class Bench:
 
     def solve(self, store: str, *words: str | int | Path, fresh: bool = True) -> Cost:
         """Time `solve-range`, with the engine compiled already."""
-        warm_up("solve")
+        warm_up_every_effort("solve")
         if fresh:
             self.emptied(store)
         return self.run(store, "solve-range", *words)
 
     def par(self, store: str, *words: str | int | Path, fresh: bool = True) -> Cost:
         """Likewise for `par`."""
-        warm_up("par")
+        warm_up_every_effort("par")
         if fresh:
             self.emptied(store)
         return self.run(store, "par", *words)

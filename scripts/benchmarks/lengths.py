@@ -9,7 +9,7 @@ from toolkit.game.games import DEFAULT_GAMES
 # Sukegawa and Hoki's solver on FreeCell 1-20, as a multiple of fc-solve's FreeCell verdicts.
 THEIR_TIME = 15
 PROVED_DEALS = 2000
-LEAST_PROVED = 0.999  # of those, within the usual limits
+LEAST_PROVED = 0.999  # of those, within the usual limits; building in suit must prove all
 
 
 def short(bench: Bench) -> None:
@@ -50,7 +50,7 @@ def fewest(bench: Bench) -> None:
         cost = bench.solve(store, *job, *OPTIMAL)
         time = f"{1000 * cost.cpu_seconds / PROVED_DEALS:.0f} ms a deal"
         show(f"{game}, optimal", f"{time}; largest worker {cost.worker_mb:.0f} MB")
-        _check_proofs(bench, store, game, LEAST_PROVED)
+        _check_proofs(bench, store, game, 1 if game.rules.builds_in_suit else LEAST_PROVED)
         bench.solve("near", *job)
         proved = bench.rows(store, game).filter("optimal")
         _show_excess(bench, f"{game}, short", bench.rows("near", game), proved)

@@ -52,11 +52,14 @@ def in_turns(*jobs: Callable[[], Cost]) -> list[float]:
 
 
 @cache
-def warm_up(command: str) -> None:
+def warm_up(command: str, *options: str) -> None:
     """Compile what a command on one deal needs, so that no timed run does."""
-    measure(*DEALS, command, 1)
-    if command != "grade":  # which has no efforts
-        measure(*DEALS, command, 2, "--game", "bakers", "--effort", "optimal")
+    measure(*DEALS, command, 2, *options)
+
+
+def warm_up_every_effort(command: str) -> None:
+    warm_up(command)
+    warm_up(command, "--game", "bakers", "--effort", "optimal")
 
 
 def _supervise(command: list[str]) -> Cost:
