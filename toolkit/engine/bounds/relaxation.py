@@ -23,23 +23,33 @@ from toolkit.engine.bounds.pattern_database import (
     stub_summary,
 )
 from toolkit.engine.jit.decorators import entry, inline, kernel
-from toolkit.engine.jit.intrinsics import count, each, lowest, prefetch, unsigned, widen
-from toolkit.engine.jit.records import Boxed, Record, Vector, sized
-from toolkit.engine.position.bitboards import lowest_of_each_suit
+from toolkit.engine.jit.intrinsics import (
+    LANES,
+    copy_lanes,
+    count,
+    each,
+    lowest,
+    unsigned,
+    widen,
+)
+from toolkit.engine.jit.records import Boxed, Record, UInt8, Vector, sized
+from toolkit.engine.position.bitboards import ALL_CARDS, lowest_of_each_suit
 from toolkit.engine.position.board import Problem, key_of
 from toolkit.engine.position.layouts import DECK, SUIT_COUNT
 
+# An untried branch is one integer: a lower bound on its extra moves, and then its suit.
+_SUIT_BITS = 2
+_TRIED = 1 << 20
+
 
 class _Branch(Record):
-    """What is left after one suit's lowest card is uncovered, and all that can has gone home."""
+    """What is left after one suit's lowest card is uncovered and, once it is tried, sent home."""
 
     cards: int
     tops: int
     pattern: int
     parked: int  # the summary of the moves that uncover the card
     cleared: int  # the columns whose topmost card went home
-    least: int  # a lower bound on the extra moves, with those that were made
-    slot: int  # in the memo
 
 
 class _Frame(Record):
@@ -47,13 +57,15 @@ class _Frame(Record):
     slot: int
     budget: int
     best: int
-    untried: int
+    current: int  # the suit whose branch is being searched
+    untried: Vector[int] = sized(SUIT_COUNT)
     branches: Vector[_Branch] = sized(SUIT_COUNT)
 
 
 class Relaxation(Record):
     memo: Memo
     decoded: DecodedKey
+    next_down: Vector[UInt8] = sized(LANES)  # the nearest counted card beneath a counted one
     frames: Vector[_Frame] = sized(DECK)  # the stack of `_search`
     stubs: PatternDatabase
 
@@ -88,39 +100,64 @@ def _search(
 ) -> int:
     """Branch and bound over which suit to uncover next, until only cards of stubs are left."""
     height, frame = 0, relaxation.frames[0]
-    cards, tops, pattern = decoded.counted, decoded.tops, decoded.pattern
+    cards, pattern = decoded.counted, decoded.pattern
+    tops = _link_runs(relaxation, problem, decoded)
     while True:
         frame.cards, frame.slot, frame.budget = cards, slot, budget
         _list_branches(relaxation, problem, decoded, frame, tops, pattern)
         while True:
-            if frame.untried:
-                branch = frame.branches[unsigned(frame.untried - 1)]
-                budget = min(frame.budget, extra_moves(frame.best))
-                cards, tops, pattern, slot = branch.cards, branch.tops, branch.pattern, branch.slot
-                if branch.least > budget:
-                    frame.untried -= 1
-                    continue
+            untried, budget = frame.untried, min(frame.budget, extra_moves(frame.best))
+            likeliest = min(untried[0], untried[1], untried[2], untried[3])
+            if likeliest >> _SUIT_BITS <= budget:
+                frame.current = likeliest % SUIT_COUNT
+                untried[unsigned(frame.current)] = _TRIED
+                branch = frame.branches[unsigned(frame.current)]
+                _send_home(relaxation, decoded, branch)
+                cards, tops, pattern = branch.cards, branch.tops, branch.pattern
                 budget -= extra_moves(branch.parked)
                 if cards & decoded.in_runs:
+                    slot = slot_of(relaxation.memo, decoded, cards)
                     summary = look_up(relaxation.memo, slot, decoded, cards, budget)
                 else:
                     summary = stub_summary(relaxation.stubs, problem, cards, pattern)
                 if summary == UNKNOWN:
                     break
             else:
-                summary = widen(frame.best)
+                summary = min(widen(frame.best), (likeliest >> _SUIT_BITS) * EXTRA_MOVE)
                 store(relaxation.memo, frame.slot, decoded, frame.cards, frame.budget, summary)
                 if height == 0:
                     return summary
                 height -= 1
                 frame = relaxation.frames[unsigned(height)]
-            frame.untried -= 1
-            branch = frame.branches[unsigned(frame.untried)]
+            branch = frame.branches[unsigned(frame.current)]
             moves, columns = branch.parked & -EXTRA_MOVE, branch.parked & EXTRA_MOVE - 1
             summary = (summary & ~branch.cleared) + moves | columns
             frame.best = better_summary(frame.best, summary)
         height += 1
         frame = relaxation.frames[unsigned(height)]
+
+
+@inline
+def _link_runs(relaxation: Relaxation, problem: Problem, decoded: DecodedKey) -> int:
+    """Fill `next_down`, and return the topmost counted card of each column."""
+    copy_lanes(relaxation.next_down, relaxation.stubs.next_down)
+    for card in each(decoded.in_runs):
+        column = unsigned(decoded.column[unsigned(card)])
+        beneath = decoded.piles[column] & decoded.in_runs & -2 << card
+        of_stub = widen(relaxation.stubs.topmost[decoded.stubs[column]])
+        relaxation.next_down[unsigned(card)] = lowest(beneath) if beneath else of_stub
+    tops = 0
+    for column in range(problem.columns):
+        tops |= _topmost(relaxation.stubs, decoded, column)
+    return tops
+
+
+@inline
+def _topmost(database: PatternDatabase, decoded: DecodedKey, column: int) -> int:
+    """A column's topmost counted card, as a bitboard."""
+    run = decoded.piles[unsigned(column)] & decoded.in_runs
+    of_stub = 1 << widen(database.topmost[decoded.stubs[unsigned(column)]]) & ALL_CARDS
+    return run & -run if run else of_stub
 
 
 @inline
@@ -132,41 +169,33 @@ def _list_branches(
     tops: int,
     pattern: int,
 ) -> None:
-    """In two passes, so that the first can prefetch the entries that the second reads."""
     database, cards, in_stubs = relaxation.stubs, frame.cards, decoded.in_stubs
-    firsts, total = lowest_of_each_suit(cards), 0
+    firsts, frame.best = lowest_of_each_suit(cards), NOT_COMPUTED
+    for suit in range(SUIT_COUNT):
+        frame.untried[suit] = _TRIED
     if firsts & tops:  # nothing beats a suit that is uncovered already
         firsts = 1 << lowest(firsts & tops)
     for card in each(firsts):
         column, is_in_stub = widen(decoded.column[unsigned(card)]), in_stubs >> card & 1
-        parked = cards & decoded.run[unsigned(column)] & ((1 << card) - 1 | -is_in_stub)
+        run = cards & decoded.piles[unsigned(column)] & ~in_stubs
+        parked = run & ((1 << card) - 1 | -is_in_stub)
         parked |= cards & in_stubs & database.above[unsigned(card)] & -is_in_stub
-        branch = frame.branches[unsigned(total)]
+        suit = card % SUIT_COUNT
+        branch = frame.branches[unsigned(suit)]
         branch.cards, branch.tops = cards ^ parked, tops & ~parked | 1 << card
         branch.pattern = pattern - count(parked & in_stubs) * database.stride[unsigned(card)]
         branch.parked = count(parked) * EXTRA_MOVE | (parked != 0) << column
-        prefetch(database.summaries, branch.pattern)
-        total += 1
-
-    frame.best, frame.untried = NOT_COMPUTED, total
-    for index in range(total):
-        branch = frame.branches[unsigned(index)]
         of_stubs = stub_summary(database, problem, branch.cards & in_stubs, branch.pattern)
-        branch.least = least = extra_moves(branch.parked) + extra_moves(of_stubs)
-        if least > frame.budget:
-            frame.best = min(frame.best, least * EXTRA_MOVE)
-        else:
-            _send_home(database, decoded, branch)
-            branch.slot = slot_of(relaxation.memo, decoded, branch.cards)
+        frame.untried[unsigned(suit)] = (count(parked) + extra_moves(of_stubs)) << _SUIT_BITS | suit
 
 
 @inline
-def _send_home(database: PatternDatabase, decoded: DecodedKey, branch: _Branch) -> None:
+def _send_home(relaxation: Relaxation, decoded: DecodedKey, branch: _Branch) -> None:
     cards, tops, pattern, cleared = branch.cards, branch.tops, branch.pattern, 0
     while cards & decoded.in_runs and lowest_of_each_suit(cards) & tops:
         card = lowest(lowest_of_each_suit(cards) & tops)
         cards ^= 1 << card
-        tops = tops ^ 1 << card | 1 << widen(decoded.next_down[unsigned(card)])
-        pattern -= database.stride[unsigned(card)] * (decoded.in_stubs >> card & 1)
+        tops = tops ^ 1 << card | 1 << widen(relaxation.next_down[unsigned(card)])
+        pattern -= relaxation.stubs.stride[unsigned(card)] * (decoded.in_stubs >> card & 1)
         cleared |= 1 << widen(decoded.column[unsigned(card)])
     branch.cards, branch.tops, branch.pattern, branch.cleared = cards, tops, pattern, cleared

@@ -84,7 +84,7 @@ def as_flags(builder: Any, cards: Any) -> Any:
     )
 
 
-def _as_set(builder: Any, flags: Any) -> Any:
+def as_set(builder: Any, flags: Any) -> Any:
     """Empty assembly hides where the set came from. Else LLVM may do later steps on the flags,
     and turn other sets into flags for that, one bit at a time."""
     keep = ir.FunctionType(_WORD, [_WORD])
@@ -142,12 +142,12 @@ def prefetch(builder: Any, words: Any, index: Any) -> None:
 
 @_gives_integer
 def lanes_equal(builder: Any, lanes: Any, value: Any) -> Any:
-    return _as_set(builder, _compare(builder, "==", load(builder, lanes, _BYTES), value))
+    return as_set(builder, _compare(builder, "==", load(builder, lanes, _BYTES), value))
 
 
 @_gives_integer
 def lanes_below(builder: Any, lanes: Any, value: Any) -> Any:
-    return _as_set(builder, _compare(builder, "<", load(builder, lanes, _BYTES), value))
+    return as_set(builder, _compare(builder, "<", load(builder, lanes, _BYTES), value))
 
 
 @instruction(Gives.NOTHING)
@@ -182,7 +182,7 @@ def split_group(
     split = builder.icmp_signed("<", before, amounts)
     store(builder, depths, call(builder, f"llvm.usub.sat.v{LANES}i8", _BYTES, before, amounts))
     _replace(builder, groups, split, new_group)
-    return _as_set(builder, split)
+    return as_set(builder, split)
 
 
 @instruction(Gives.NOTHING)

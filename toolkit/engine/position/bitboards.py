@@ -43,6 +43,12 @@ def base_under(card: int, odd: int, by_suit: bool) -> int:
 
 
 @inline
+def bases_under(on_odd: int, on_even: int, by_suit: bool) -> int:
+    """The bases of the cards that lie on their odd-numbered base, and of those on the other."""
+    return bases_of(on_odd, by_suit) & ODD_CARDS | bases_of(on_even, by_suit) & ~ODD_CARDS
+
+
+@inline
 def with_higher_cards(cards: int) -> int:
     """These cards, and the higher ones of their suits."""
     cards |= cards << SUIT_COUNT

@@ -18,6 +18,7 @@ from toolkit.engine.position.bitboards import (
     CLUBS,
     ODD_CARDS,
     bases_of,
+    bases_under,
     next_home,
     safe_cards,
     stackable_on,
@@ -135,8 +136,7 @@ def _list_parkings(parkings: Vector[_Parking], problem: Problem, state: State, s
                 return TOO_MANY
             bit = 1 << card
             home, cells, bottoms, on_odd, on_even, buried = _without(problem, before, card)
-            beneath = bases_of(bit & before.on_odd, BY_COLOUR) & ODD_CARDS
-            beneath |= bases_of(bit & before.on_even, BY_COLOUR) & ~ODD_CARDS
+            beneath = bases_under(bit & before.on_odd, bit & before.on_even, BY_COLOUR)
             after = State(home, cells | bit, bottoms, on_odd, on_even, buried)
             _store_parking(parkings[unsigned(total)], after, bit, beneath | before.buried & ~buried)
             total += 1
@@ -157,8 +157,7 @@ def _exposed_in_some(state: State) -> int:
     on_odd, on_even = state.on_odd & ~state.buried, state.on_even & ~state.buried
     stacked = on_odd | on_even
     pairs = stacked & (stacked >> 3 & CLUBS | stacked >> 1 & CLUBS << 1)
-    covered = bases_of(pairs | on_odd & ~on_even, BY_COLOUR) & ODD_CARDS
-    covered |= bases_of(pairs | on_even & ~on_odd, BY_COLOUR) & ~ODD_CARDS
+    covered = bases_under(pairs | on_odd & ~on_even, pairs | on_even & ~on_odd, BY_COLOUR)
     return ALL_CARDS & ~(state.home | state.cells | state.buried | covered)
 
 

@@ -1,8 +1,9 @@
 """A* (Hart, Nilsson and Raphael, 1968): finds the cheapest win, or proves that a known one is.
 
 Its heuristic is `bounds.relaxation`. It generates only the successors that could beat the known win
-(`partial_expansion`, `move_pruning`), and continues when its memory is full (`memory_bound`). A
-position that is reached more cheaply gets a new node, so the heuristic need not be consistent.
+(`partial_expansion`, `move_pruning`, `full_positions`), and continues when its memory is full
+(`memory_bound`). A position that is reached more cheaply gets a new node, so the heuristic need not
+be consistent.
 """
 
 from toolkit.engine.bounds.decoded_key import DecodedKey, decode
@@ -13,7 +14,7 @@ from toolkit.engine.jit.decorators import entry, inline
 from toolkit.engine.jit.intrinsics import count, prefetch, unsigned, widen
 from toolkit.engine.jit.records import Boxed, Int32, Record, Vector, sized
 from toolkit.engine.position.bitboards import ALL_CARDS
-from toolkit.engine.position.moves import cost_of, start, without_cost
+from toolkit.engine.position.moves import COST_SHIFT, cost_of, start, without_cost
 from toolkit.engine.search import memory_bound, open_list, transposition
 from toolkit.engine.search.graph import (
     CLOSED,
@@ -27,7 +28,7 @@ from toolkit.engine.search.graph import (
 )
 from toolkit.engine.search.limits import EXHAUSTED, NEEDS_MEMORY, resumes
 from toolkit.engine.search.memory_bound import BEST_FIRST, BUDGETS, LAYER, MAX_F_BUDGET, NO_BUDGET
-from toolkit.engine.search.move_pruning import LastMove, last_move
+from toolkit.engine.search.move_pruning import LastMove, last_move, uncovered_between
 from toolkit.engine.search.partial_expansion import (
     BATCH,
     MAX_SUCCESSORS,
@@ -150,17 +151,19 @@ def _expand(graph: Graph, relaxation: Relaxation, state: AStar, at: int) -> None
     if f_budget >= 0:
         graph.counters.expanded += 1
         node.f, node.f_budget = state.to_beat - 1 - f_budget, min(f_budget, MAX_F_BUDGET)
-        first, key = buffer.total, key_at(graph, parent)
-        last = LastMove(0, 0, 0)
-        if node.parent != NO_NODE:
-            before = widen(node.parent)
-            cost = node.cost - graph.nodes[unsigned(before)].cost
-            last = last_move(problem, key_at(graph, before), key, widen(node.move), cost)
+        key, last = key_at(graph, parent), _last_move(graph, parent)
         generate_successors(buffer, problem, decoded, parent, key, summary, f_budget, last)
-        for new in range(first, buffer.total):
-            successor = buffer.successors[unsigned(new)]
-            successor.code = code = hash_of((successor.held, successor.odd, successor.off_table))
-            prefetch(graph.slots, code & graph.counters.slot_mask)
+
+
+@inline
+def _last_move(graph: Graph, index: int) -> LastMove:
+    node = graph.nodes[unsigned(index)]
+    if node.parent == NO_NODE:
+        return LastMove(0, 0, 0, 0)
+    before, after = key_at(graph, widen(node.parent)), key_at(graph, index)
+    move = widen(node.move) | node.cost - graph.nodes[unsigned(node.parent)].cost << COST_SHIFT
+    uncovered = uncovered_between(graph.problem, before, after)
+    return last_move(graph.problem, before, after, move, uncovered)
 
 
 @inline
@@ -169,6 +172,10 @@ def _insert_successors(graph: Graph, state: AStar) -> None:
     successors = state.buffer.successors
     total, state.buffer.total = state.buffer.total, 0
     transposition.reserve(graph, total)
+    for at in range(total):
+        child = successors[unsigned(at)]
+        child.code = code = hash_of((child.held, child.odd, child.off_table))
+        prefetch(graph.slots, code & graph.counters.slot_mask)
     for at in range(total):
         transposition.prefetch_match(graph, widen(successors[unsigned(at)].code))
     dominated = NO_NODE

@@ -84,7 +84,7 @@ def insert(table: Table, key: Key, code: int, slot: int) -> int:
 def reserve(table: Table, nodes: int) -> None:
     """Keep the table under half full with so many more nodes. Call this before `find`."""
     while 2 * (table.counters.nodes + nodes) > table.counters.slot_mask:
-        rehash(table, 2 * (table.counters.slot_mask + 1))
+        rehash(table, min(4 * (table.counters.slot_mask + 1), len(table.slots)))
 
 
 @inline
@@ -115,9 +115,7 @@ def prefetch_node(table: Table, index: int) -> None:
 
 @inline
 def prefetch_match(table: Table, code: int) -> None:
-    """Prefetch the first node that `find_hashed` will compare with the key."""
+    """Prefetch the node in the key's first slot, if `find_hashed` will compare the two."""
     mask = table.counters.slot_mask
-    slot = code & mask
-    while table.slots[unsigned(slot)] and (widen(table.slots[unsigned(slot)]) ^ code) & ~mask:
-        slot = (slot + 1) & mask
-    prefetch_node(table, (widen(table.slots[unsigned(slot)]) & mask) - 1)
+    entry = widen(table.slots[unsigned(code & mask)])
+    prefetch_node(table, ((entry & mask) - 1) * ((entry ^ code) & ~mask == 0))

@@ -7,8 +7,8 @@ it, which says roughly when it must leave. It is *misplaced* if that is below it
 from math import prod
 from typing import Any, NamedTuple
 
-from toolkit.engine.eval.distance.vectors import Lanes
 from toolkit.engine.jit.intrinsics import Gives, instruction
+from toolkit.engine.jit.lanes import Lanes
 from toolkit.engine.position.board import AT_HOME, IN_CELL
 from toolkit.engine.position.layouts import SUIT_COUNT
 
