@@ -3,7 +3,7 @@
 A narrow beam search runs on one fresh deal after another, and the network learns from each to rank
 positions by the moves that they lose. The distance networks learn the fewest moves, the par
 networks a player's fewest, and the guides the fewest steps of the search for any win. All take
-about half an hour on one core, and need PyTorch: pip install -e '.[fit]'.
+about an hour and a quarter on one core, and need PyTorch: pip install -e '.[fit]'.
 """
 
 from pathlib import Path
@@ -42,7 +42,7 @@ def _each(game: Game, *cells: int) -> list[tuple[Game, int]]:
 _SUIT_KINGS = [*_each(Game.SEAHAVEN, 4, 4), *_each(Game.EIGHT_OFF, 8, 7, 8), (Game.BAKERS_KINGS, 4)]
 _COLOUR_KINGS = _each(Game.FORECELL, 4, 4, 4, 5)
 RECIPES = {
-    "colour-distance": Recipe(60_000, _each(Game.FREECELL, *[4] * 15, 3, 6, 3, 5, 2)),
+    "colour-distance": Recipe(300_000, _each(Game.FREECELL, *[4] * 15, 3, 6, 3, 5, 2)),
     "colour-kings-distance": Recipe(4000, _COLOUR_KINGS, "colour-distance"),
     "colour-guide": Recipe(30_000, _each(Game.FREECELL, 4, 2, 3, 1, 4, 2, 3, 4, 2, 3, 1, 5)),
     "suit-guide": Recipe(40_000, _each(Game.BAKERS, 4, 3, 4, 2, 4, 3, 4, 4, 3, 5, 4, 7)),

@@ -20,7 +20,7 @@ LAYERS = MAX_LAYER + MAX_CELLS + 2  # a move may lead so far beyond it
 NO_CANDIDATE = -1
 MAX_CANDIDATES, MAX_BOARDS, MAX_BUCKETS = 1 << 21, 1 << 15, 1 << 16
 CANDIDATES_PER_BOARD, BUCKETS_PER_BOARD = 64, 4
-FEWEST_CANDIDATES, FEWEST_BOARDS = 1 << 16, 256  # enough for a narrow beam's later passes
+FEWEST_BOARDS = 2048  # enough for a narrow beam's later passes
 COUNT_BITS = 16
 
 
@@ -56,8 +56,7 @@ class BeamQueue(Record):
 def reset(queue: BeamQueue, width: int) -> None:
     boards = max(4 << highest(width), FEWEST_BOARDS)
     queue.board_mask = min(boards, MAX_BOARDS) - 1
-    candidates = max(boards * CANDIDATES_PER_BOARD, FEWEST_CANDIDATES)
-    queue.candidate_mask = min(candidates, MAX_CANDIDATES) - 1
+    queue.candidate_mask = min(boards * CANDIDATES_PER_BOARD, MAX_CANDIDATES) - 1
     queue.bucket_mask = min(boards * BUCKETS_PER_BOARD, MAX_BUCKETS) - 1
     queue.saved = queue.pushed = queue.last_layer = 0
     queue.cleared = -1
