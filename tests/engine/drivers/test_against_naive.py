@@ -24,7 +24,7 @@ from toolkit.engine.jit.decorators import entry
 from toolkit.engine.position.board import key_of
 from toolkit.engine.position.layouts import pack_position
 from toolkit.engine.position.moves import start
-from toolkit.engine.search.best_first import BestFirst, Options, find_any_win
+from toolkit.engine.search.best_first import BestFirst, find_any_win
 from toolkit.engine.search.dead_ends import DeadEnds, clear_dead_ends, is_dead_end
 from toolkit.engine.search.graph import ROOT, initialise, unbox
 from toolkit.engine.search.limits import EXHAUSTED, GAVE_UP
@@ -35,7 +35,6 @@ from toolkit.game.solutions import count_player_moves, replay
 pytestmark = pytest.mark.slow
 
 SEEDS = 40
-CHECKING = Options(first_check=1)
 every_variant = pytest.mark.parametrize(("game", "cells"), VARIANTS)
 
 
@@ -57,11 +56,11 @@ def bound_of(position, game):
     return cards_left + starting_bound(RELAXATION, space.graph.problem)
 
 
-def verdict(position, game, options):
+def verdict(position, game, prunes):
     """Whether it is lost, and the positions that were stored."""
     space, _ = started(position, game)
     guide = new_network(stored_weights(game.rules, "guide"))
-    goal = space.run(find_any_win, guide, BestFirst.zeros(), options)
+    goal = space.run(find_any_win, guide, BestFirst.zeros(), prunes)
     assert goal != GAVE_UP
     return goal == EXHAUSTED, space.graph.counters["nodes"][0]
 
@@ -92,18 +91,18 @@ def test_the_cases_include_hard_ones(game):
 @every_variant
 def test_the_complete_search_has_the_naive_verdict(game, cells):
     for position, fewest in known_cases(game, cells):
-        assert verdict(position, game, Options())[0] == (fewest == LOST), position
+        assert verdict(position, game, prunes=False)[0] == (fewest == LOST), position
 
 
 def test_a_proof_expands_the_same_positions_whatever_their_order():
     """This count changes only with the moves or their pruning, not with the networks."""
-    assert verdict(layout(10), Game.BAKERS, Options()) == (True, 1415)
+    assert verdict(layout(10), Game.BAKERS, prunes=False) == (True, 1415)
 
 
 @every_variant
 def test_dead_end_checks_from_the_first_move_leave_the_naive_verdict(game, cells):
     for position, fewest in known_cases(game, cells):
-        assert verdict(position, game, CHECKING)[0] == (fewest == LOST), position
+        assert verdict(position, game, prunes=True)[0] == (fewest == LOST), position
         assert fewest == LOST or not is_proved_a_dead_end(position, game), position
 
 
@@ -147,7 +146,7 @@ def test_dead_end_checks_lose_no_whole_deal_that_the_plain_search_wins(game, cel
     """Whole deals have the long runs that small positions lack."""
     starts = [layout(deal, cells, game) for deal in range(1, deals + 1)]
     plain, checked = (
-        [verdict(start, game, options) for start in starts] for options in (Options(), CHECKING)
+        [verdict(start, game, prunes) for start in starts] for prunes in (False, True)
     )
     assert [lost for lost, _ in checked] == [lost for lost, _ in plain]
     assert 0 < sum(lost for lost, _ in plain) < deals

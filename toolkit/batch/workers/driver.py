@@ -11,6 +11,9 @@ Task: TypeAlias = Callable[[Sequence[Any]], Any]
 Work: TypeAlias = tuple[Task, Sequence[Any]]
 
 _GROWTH = 4
+# Items so slow that fewer fit in a batch go alone. Batching them would save next to nothing, and
+# one that is much slower would have its batch taken back.
+_FEWEST_BATCHED = 6
 _DECAY = 0.98  # the weight that the earlier batches keep with each new one
 _POLL_SECONDS = 0.25
 
@@ -102,7 +105,9 @@ class _BatchSize:
     def learn(self, items: int, seconds: float, wanted_seconds: float) -> None:
         self.items, self.seconds = self.items * _DECAY + items, self.seconds * _DECAY + seconds
         fitting = int(self.items * wanted_seconds / max(self.seconds, 1e-6))
-        self.size = max(1, min(fitting, max(items * _GROWTH, self.size)))
+        self.size = (
+            min(fitting, max(items * _GROWTH, self.size)) if fitting >= _FEWEST_BATCHED else 1
+        )
 
 
 class _Batches:

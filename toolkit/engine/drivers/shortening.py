@@ -29,10 +29,10 @@ LATER_BEAMS = (
 # probe's bound and the win to beat. So each of these beams runs if there are at least so many.
 PROBE_STATES, GROWTH_PER_MOVE = 10_000, 1.6
 PROOF_BEAMS = (
-    (5, Beam(400, 8, streamlined=False, margin=64)),
-    (8, Beam(1500, 12, streamlined=False, margin=64)),
-    (10, Beam(4000, 16, streamlined=False, margin=64)),
-    (13, Beam(16000, 32, streamlined=False, margin=64)),
+    (4, Beam(600, 8, streamlined=False)),
+    (7, Beam(2500, 16, streamlined=False)),
+    (10, Beam(7000, 32, streamlined=False)),
+    (12, Beam(20000, 64, streamlined=False)),
 )
 
 # Building in suit A* is cheap, so `short` runs it with each f-layer cut at this width. A full A*

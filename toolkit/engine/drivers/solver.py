@@ -12,33 +12,20 @@ from toolkit.engine.eval.network import new_network, stored_weights
 from toolkit.engine.jit.records import Array, Boxed
 from toolkit.engine.position.checker import INVALID
 from toolkit.engine.position.layouts import Layout
-from toolkit.engine.search.best_first import BestFirst, Options
-from toolkit.engine.search.dead_ends import FIRST_CHECK
+from toolkit.engine.search.best_first import BestFirst
 from toolkit.engine.search.first_wins import (
     FirstWin,
-    Plan,
     Request,
     Scratch,
     find_first_wins,
     replay_win,
 )
-from toolkit.engine.search.lazy_best_first import MOST_STATES
 from toolkit.engine.search.limits import EXHAUSTED, GAVE_UP
 from toolkit.game.games import Rules
 from toolkit.model.results import Columns, Effort, Status, columns_of
 
 if TYPE_CHECKING:
     from toolkit.engine.drivers.shortening import Shortener
-
-# By whether columns build in suit: the plans of `solve` and of `verdict`.
-_IN_SUIT = Plan(MOST_STATES, Options(first_check=1))
-PLANS = {
-    False: (
-        Plan(MOST_STATES, Options(first_check=FIRST_CHECK)),
-        Plan(100, Options(first_check=FIRST_CHECK)),
-    ),
-    True: (_IN_SUIT, _IN_SUIT),
-}
 
 
 @dataclass(slots=True)
@@ -58,7 +45,6 @@ class Solver:
 
     def __init__(self, rules: Rules, workspace: Workspace) -> None:
         self.space, self._rules = workspace, rules
-        self._plan, self._narrow_plan = PLANS[rules.builds_in_suit]
         self._guide = new_network(stored_weights(rules, "guide"))
         self._best_first = BestFirst.zeros()
         self._scratch = Scratch.zeros()
@@ -66,7 +52,7 @@ class Solver:
         self._text = self._scratch["out"]["text"][0]
 
     def solve(self, layout: Boxed[Layout], cells: int, effort: Effort) -> Outcome:
-        results, [solution] = self._first_wins(layout, cells, self._plan)
+        results, [solution] = self._first_wins(layout, cells)
         goal, states, cards_left, blockers, moves, player_moves = results.item()
         if goal < 0:
             return Outcome(_status_of(goal), states=states, at_limit=goal == GAVE_UP)
@@ -81,7 +67,7 @@ class Solver:
         """`solve` for each row. At `quick`, one compiled call for all of them halves the time."""
         if effort != Effort.QUICK:
             return columns_of(Outcome, [self.solve(layout, cells, effort) for layout in layouts])
-        results, solutions = self._first_wins(layouts.ravel(), cells, self._plan)
+        results, solutions = self._first_wins(layouts.ravel(), cells)
         goals, bounds = results["goal"], results["cards_left"] + results["blockers"]
         columns: Columns = {
             "status": [str(Status.SOLVED)] * len(goals),
@@ -100,9 +86,7 @@ class Solver:
         return columns
 
     def verdict(self, layout: Boxed[Layout], cells: int) -> Status:
-        """The status alone, for layouts that are often lost or only just won, as with few cells.
-        The lazy search seldom wins those, so it gets fewer states."""
-        return _status_of(self._first_wins(layout, cells, self._narrow_plan)[0]["goal"][0])
+        return _status_of(self._first_wins(layout, cells)[0]["goal"][0])
 
     def load_shortening(self, layout: Boxed[Layout], cells: int, effort: Effort) -> None:
         """Run the searches that follow the first win, without one, so that they are compiled."""
@@ -116,10 +100,10 @@ class Solver:
 
         return Shortener(self._rules, self.space)
 
-    def _first_wins(self, layouts: Any, cells: int, plan: Plan) -> tuple[Array, list[str]]:
+    def _first_wins(self, layouts: Any, cells: int) -> tuple[Array, list[str]]:
         """Each layout's result and solution. The workspace is left on the last layout."""
         results, scratch = FirstWin.zeros(len(layouts)), self._scratch
-        request = Request(layouts, cells, plan, self.space.max_states, results)
+        request = Request(layouts, cells, self.space.max_states, results)
         scratch["finished"] = 0
         solutions: list[str] = []
         while len(solutions) < len(layouts):

@@ -1,6 +1,4 @@
-"""Greedy best-first search for any win, ordered by the guide network. It decides every verdict."""
-
-from typing import NamedTuple
+"""Greedy best-first search for any win, ordered by the guide network. It is complete."""
 
 from toolkit.engine.eval.network import SCORE_UNIT, Network, evaluate, prepare
 from toolkit.engine.jit.decorators import entry, inline
@@ -14,7 +12,7 @@ from toolkit.engine.search.dead_ends import (
     DeadEnds,
     clear_dead_ends,
     is_dead_end,
-    steps_to_abstract_win,
+    steps_left_on_path,
 )
 from toolkit.engine.search.graph import (
     ROOT,
@@ -42,10 +40,6 @@ DEPTH_PENALTY = SCORE_UNIT // 4
 BUCKET_PENALTY = SCORE_UNIT
 
 
-class Options(NamedTuple):
-    first_check: int = 0  # after so many expansions, prune `dead_ends`; 0 for never
-
-
 class BestFirst(Record):
     dead_ends: DeadEnds
     suit_dead_ends: SuitDeadEnds
@@ -54,9 +48,9 @@ class BestFirst(Record):
 
 @entry
 def find_any_win(
-    boxed: BoxedGraph, guides: Boxed[Network], states: Boxed[BestFirst], options: Options
+    boxed: BoxedGraph, guides: Boxed[Network], states: Boxed[BestFirst], prunes: bool
 ) -> int:
-    """The node of a win, GAVE_UP, or EXHAUSTED: a proof of a loss."""
+    """The node of a win, GAVE_UP, or EXHAUSTED: a proof of a loss. It `prunes` dead ends."""
     graph, guide, state = unbox(boxed), guides[0], states[0]
     if not resumes(graph.counters):
         start(graph.problem, graph.board, True, False)
@@ -68,15 +62,14 @@ def find_any_win(
             state.buckets[bucket] = 0
         if not graph.counters.expanded:  # else the lazy search has begun to fill that table
             clear_suit_dead_ends(state.suit_dead_ends)
-        if options.first_check and not graph.problem.by_suit:
+        if not graph.problem.by_suit:
             clear_dead_ends(state.dead_ends)
     latest = NO_NODE  # the node whose children the graph still holds
     while not pauses(graph.counters, len(graph.nodes)):
         parent = pop_best(graph, state.buckets)
         if parent == NO_NODE:
             return EXHAUSTED
-        is_long = graph.counters.expanded >= options.first_check > 0
-        if is_long and _is_dead_end(graph, state, key_at(graph, parent)):
+        if prunes and _is_dead_end(graph, state, key_at(graph, parent)):
             continue
         if at_limit(graph.counters):
             return GAVE_UP
@@ -92,8 +85,8 @@ def find_any_win(
                 if child.home == ALL_CARDS:
                     return added
                 priority = evaluate(guide, graph.problem, child) + DEPTH_PENALTY * depth
-                if is_long and not graph.problem.by_suit:  # follow a check that has found a win
-                    priority = min(priority, steps_to_abstract_win(state.dead_ends, key_of(child)))
+                if not graph.problem.by_suit:
+                    priority = min(priority, steps_left_on_path(state.dead_ends, key_of(child)))
                 graph.nodes[unsigned(added)].priority = priority
                 open_list.push(graph, added, priority)
     return NEEDS_MEMORY

@@ -8,7 +8,7 @@ from toolkit.engine.jit.records import Array, Boxed, Record, Vector, sized
 from toolkit.engine.position.board import set_up
 from toolkit.engine.position.checker import count_player_moves
 from toolkit.engine.position.layouts import Layout
-from toolkit.engine.search.best_first import BestFirst, Options, find_any_win
+from toolkit.engine.search.best_first import BestFirst, find_any_win
 from toolkit.engine.search.graph import BoxedGraph, unbox
 from toolkit.engine.search.lazy_best_first import LazyBestFirst, find_win_lazily
 from toolkit.engine.search.limits import GAVE_UP, NEEDS_MEMORY
@@ -26,17 +26,9 @@ class FirstWin(Record):
     player_moves: int
 
 
-class Plan(NamedTuple):
-    """A lazy search of so many states, and then a complete search."""
-
-    lazy_states: int
-    complete: Options
-
-
 class Request(NamedTuple):
     layouts: Vector[Layout]
     cells: int
-    plan: Plan
     max_states: Array  # another thread may lower it
     results: Vector[FirstWin]
 
@@ -59,19 +51,19 @@ def find_first_wins(
 ) -> int:
     """Work on the request until it is done or the text is full, or else return NEEDS_MEMORY. The
     text gets a line for each layout: its solution, or nothing."""
-    counters, plan, scratch = boxed.counters[0], request.plan, scratches[0]
+    counters, scratch = boxed.counters[0], scratches[0]
     while scratch.finished < len(request.layouts) and scratch.written < MAX_TEXT:
         layouts, result = request.layouts[scratch.finished :], request.results[scratch.finished]
         if not counters.is_paused:
             result.cards_left, result.blockers = set_up(boxed.problem, layouts, request.cells)
             counters.expanded, counters.was_stopped = 0, False
-            most_states = min(plan.lazy_states, request.max_states[0])
+            most_states = request.max_states[0]
             result.goal = find_win_lazily(
                 unbox(boxed), guides[0], scratch.lazy, states[0].suit_dead_ends, most_states
             )
         counters.max_expanded = request.max_states[0]
         if result.goal in (GAVE_UP, NEEDS_MEMORY):
-            result.goal = find_any_win(boxed, guides, states, plan.complete)
+            result.goal = find_any_win(boxed, guides, states, True)
             if result.goal == NEEDS_MEMORY:
                 return NEEDS_MEMORY
         result.states = counters.expanded

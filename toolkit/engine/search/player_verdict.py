@@ -14,7 +14,7 @@ from toolkit.engine.position.board import key_of, reset
 from toolkit.engine.position.player_moves import run_auto_home
 from toolkit.engine.search import open_list, transposition
 from toolkit.engine.search.best_first import BUCKETS, DEPTH_PENALTY, PRIORITIES, BestFirst, pop_best
-from toolkit.engine.search.dead_ends import FIRST_CHECK, clear_dead_ends, is_dead_end
+from toolkit.engine.search.dead_ends import clear_dead_ends, is_dead_end
 from toolkit.engine.search.graph import ROOT, BoxedGraph, add, initialise, unbox
 from toolkit.engine.search.limits import EXHAUSTED, GAVE_UP, NEEDS_MEMORY, at_limit, pauses, resumes
 from toolkit.engine.search.par import expand_player_moves
@@ -39,9 +39,7 @@ def find_player_win(boxed: BoxedGraph, guides: Boxed[Network], states: Boxed[Bes
         parent = pop_best(graph, state.buckets)
         if parent == NO_NODE:
             return EXHAUSTED
-        if graph.counters.expanded >= FIRST_CHECK and is_dead_end(
-            state.dead_ends, graph, key_at(graph, parent)
-        ):
+        if is_dead_end(state.dead_ends, graph, key_at(graph, parent)):
             continue
         if at_limit(graph.counters):
             return GAVE_UP
