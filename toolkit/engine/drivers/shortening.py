@@ -17,10 +17,10 @@ from toolkit.game.games import Rules
 
 # In alternating colours, a first beam, and then each of these while the best win is at least so
 # many moves above the last beam's least total.
-FIRST_BEAM = Beam(64, 6, streamlined=True)
+FIRST_BEAM = Beam(48, 5, streamlined=True)
 LATER_BEAMS = (
-    (-1, Beam(120, 8, streamlined=True, margin=42, is_later_pass=True)),
-    (2.5, Beam(220, 12, streamlined=True, margin=42, is_later_pass=True)),
+    (0, Beam(100, 8, streamlined=True, margin=42, is_later_pass=True)),
+    (2.5, Beam(200, 12, streamlined=True, margin=42, is_later_pass=True)),
     (4.75, Beam(420, 24, streamlined=True, margin=42, is_later_pass=True)),
     (10, Beam(2000, 32, streamlined=False, margin=42)),
     (18, Beam(12000, 256, streamlined=False, margin=42)),
@@ -37,7 +37,7 @@ PROOF_BEAMS = (
 
 # Building in suit A* is cheap, so `short` runs it with each f-layer cut at this width. A full A*
 # then proves that the win has at most TOLERANCE times the fewest moves.
-SHORT_WIDTH = 1250
+SHORT_WIDTH = 900
 TOLERANCE = 1.12
 
 
