@@ -5,7 +5,7 @@ from functools import cache
 
 from toolkit.api import solving
 from toolkit.api.grading.percentiles import tier_limits, tier_of
-from toolkit.api.grading.signals import LIMITS, Signals, measure
+from toolkit.api.grading.signals import LIMITS, Signals, measure_all
 from toolkit.base.errors import DealsError
 from toolkit.game.cards import Deck
 from toolkit.game.games import Game
@@ -60,19 +60,10 @@ def measure_deals(
     seed: int = 0,
     starts: Sequence[Deck | Position] | None = None,
 ) -> list[Signals]:
-    from toolkit.engine.drivers.simulator import Simulator
-
     layouts = solving.pack_deals(deals, game, cells, starts)
     load_players()
-    simulator = Simulator(game.rules)
     return solving.with_solver(
-        game,
-        LIMITS,
-        lambda solver: [
-            measure(solver, simulator, game.rules, layout, cells, seed)
-            for layout in layouts
-            if not solver.space.is_abandoned
-        ],
+        game, LIMITS, lambda solver: measure_all(solver, game.rules, layouts, cells, seed)
     )
 
 
@@ -85,7 +76,7 @@ def load_players() -> None:
     def play_a_game() -> None:
         simulator = Simulator(game.rules)
         simulator.deal(layout, game.rules.cells, 0)
-        simulator.climb([CASUAL], 0, [0])
+        simulator.climb((CASUAL,), 0, [0])
 
     game = Game.FREECELL  # any game compiles them for all
     [layout] = solving.pack_deals([1], game, game.rules.cells, None)

@@ -24,7 +24,7 @@ from toolkit.model.results import Limits, Status
 if TYPE_CHECKING:
     from toolkit.engine.drivers.simulator import Simulator, Staircase
     from toolkit.engine.drivers.solver import Solver
-    from toolkit.engine.jit.records import Boxed
+    from toolkit.engine.jit.records import Array, Boxed
     from toolkit.engine.position.layouts import Layout
 
 # For each proof that some number of cells is too few.
@@ -86,30 +86,51 @@ class Signals(NamedTuple):
         return round(POINTS_PER_LEVEL * error, 2)
 
 
-def measure(
-    solver: "Solver",
+class _Need(NamedTuple):
+    occupied: int  # the cells that hold a card at the start
+    enough: int  # the fewest that were found to win
+    is_proved: bool  # that one fewer loses
+
+
+def measure_all(
+    solver: "Solver", rules: Rules, layouts: "Array", cells: int, seed: int = 0
+) -> list[Signals]:
+    """For rows of boxed layouts. Grades use the seed 0. Other seeds are for measuring the error."""
+    from toolkit.engine.drivers.simulator import Simulator
+    from toolkit.engine.position.layouts import with_cells_closed_up
+
+    simulator = Simulator(rules)
+    layouts, occupied = with_cells_closed_up(layouts)
+    needs = _fewest_cells(solver, rules, layouts, occupied, cells)
+    return [
+        _measure(simulator, rules, layout, cells, need, seed)
+        for layout, need in zip(layouts, needs, strict=True)
+        if not solver.space.is_abandoned
+    ]
+
+
+def _measure(
     simulator: "Simulator",
     rules: Rules,
     layout: "Boxed[Layout]",
     cells: int,
-    seed: int = 0,
+    need: _Need,
+    seed: int,
 ) -> Signals:
-    """Grades use the seed 0. Other seeds are for measuring the error."""
-    from toolkit.engine.position.layouts import with_cells_closed_up
-
-    layout, occupied = with_cells_closed_up(layout)
-    enough, is_proved = _fewest_cells(solver, rules, layout, range(occupied, cells + 1))
+    occupied, enough, is_proved = need
     cell_shortage = max(_AMPLE_SPARE_CELLS - (cells - enough), 0)
 
     # With no more than the game's own cells: the evaluator was seldom trained on more.
-    estimate = simulator.deal(layout, max(min(cells, rules.cells), occupied), 0)
-    simulator.deal(layout, cells, seed * _GAMES_PER_SEED)
+    usual_cells, first_game = max(min(cells, rules.cells), occupied), seed * _GAMES_PER_SEED
+    estimate = simulator.deal(layout, usual_cells, first_game)
+    if cells != usual_cells:
+        simulator.deal(layout, cells, first_game)
     casual = _losses(simulator, CASUAL, CASUAL_GAMES)
     likely_level = round(5 + 8 * casual + 2 * cell_shortage)
     staircase = simulator.climb(SKILL_LEVELS, likely_level, STRIDES)
     levels = staircase.rungs[len(APPROACH) :]
     wins = [tries for tries in staircase.tries if tries is not None] or [SKILL_LEVELS[-1].patience]
-    effort = fmean(math.log2(max(tries / _QUICK_TRIES, 1)) for tries in wins)
+    effort = fmean([math.log2(max(tries / _QUICK_TRIES, 1)) for tries in wins])
     frugal = 1.0
     if enough < cells:
         simulator.deal(layout, cells - 1, (seed + 1) * _GAMES_PER_SEED - FRUGAL_GAMES)
@@ -117,28 +138,30 @@ def measure(
     terms = Terms(
         fmean(levels), effort, cell_shortage, casual, frugal, max(estimate - _ORDERLY_ESTIMATE, 0)
     )
-    spread = math.sqrt(fmean((level - terms.level) ** 2 for level in levels))
+    spread = math.sqrt(fmean([(level - terms.level) ** 2 for level in levels]))
     error = _ERROR_PER_SPREAD * spread
     return Signals(enough if is_proved else None, terms, error, levels[-1], _off_scale(staircase))
 
 
 def _fewest_cells(
-    solver: "Solver", rules: Rules, layout: "Boxed[Layout]", counts: range
-) -> tuple[int, bool]:
-    """The fewest cells found to win, and whether one fewer was proved to lose.
+    solver: "Solver", rules: Rules, layouts: "Array", occupied: "Array", cells: int
+) -> list[_Need]:
+    """Each layout wins with `cells`. Starting from the likeliest answer only saves searches."""
+    import numpy as np
 
-    The last of `counts` wins. Starting from the likeliest answer only saves searches.
-    """
     likeliest = (3 if rules.builds_in_suit else 2) + Rules().columns - rules.columns
-    too_few, enough, is_proved = counts[0] - 1, counts[-1], True
-    while enough - too_few > 1:
-        cells = min(max(likeliest, too_few + 1), enough - 1)
-        status = solver.verdict(layout, cells)
-        if status == Status.SOLVED:
-            enough = cells
-        else:
-            too_few, is_proved = cells, status == Status.UNSOLVABLE
-    return enough, is_proved
+    too_few, enough = occupied - 1, np.full_like(occupied, cells)
+    is_proved = np.ones(len(layouts), bool)
+    while (is_open := enough - too_few > 1).any():
+        to_try = np.clip(likeliest, too_few + 1, enough - 1)
+        count = int(to_try[is_open][0])
+        rows = np.flatnonzero(is_open & (to_try == count))
+        for row, status in zip(rows, solver.verdicts(layouts[rows], count), strict=True):
+            if status == Status.SOLVED:
+                enough[row] = count
+            else:
+                too_few[row], is_proved[row] = count, status == Status.UNSOLVABLE
+    return list(map(_Need, occupied.tolist(), enough.tolist(), is_proved.tolist()))
 
 
 def _off_scale(staircase: "Staircase") -> Literal["above", "below"] | None:
@@ -152,7 +175,7 @@ def _off_scale(staircase: "Staircase") -> Literal["above", "below"] | None:
 
 
 def _losses(simulator: "Simulator", player: Player, games: int) -> float:
-    return simulator.climb([player], 0, [0] * games).tries.count(None) / games
+    return simulator.climb((player,), 0, [0] * games).tries.count(None) / games
 
 
 def _error_of_share(share: float, games: int) -> float:

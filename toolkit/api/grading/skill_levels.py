@@ -15,9 +15,10 @@ _LOOKAHEADS = [
     *(1, 2, 3, 4, 6, 8, 11, 14, 18, 23, 29, 36, 45, 56, 70, 86, 105),
     *(130, 160, 200, 250, 310, 390, 490, 620, 800, 1050, 1400, 1900, 2700, 4000),
 ]
-SKILL_LEVELS = [Player(noise, 1, patience) for noise, patience in _CARELESS] + [
-    Player(112, lookahead, 3 * lookahead + 20) for lookahead in _LOOKAHEADS
-]
+SKILL_LEVELS = (
+    *(Player(noise, 1, patience) for noise, patience in _CARELESS),
+    *(Player(112, lookahead, 3 * lookahead + 20) for lookahead in _LOOKAHEADS),
+)
 # The steps of the staircase. Large ones come first, and their games do not count.
 APPROACH = (3, 2, 2)
 STRIDES = (*APPROACH, 2, *[1] * 24)

@@ -85,8 +85,9 @@ class Solver:
                 columns[name][row] = None
         return columns
 
-    def verdict(self, layout: Boxed[Layout], cells: int) -> Status:
-        return _status_of(self._first_wins(layout, cells)[0]["goal"][0])
+    def verdicts(self, layouts: Array, cells: int) -> list[Status]:
+        goals = self._first_wins(layouts.ravel(), cells)[0]["goal"]
+        return list(map(_status_of, goals.tolist()))
 
     def load_shortening(self, layout: Boxed[Layout], cells: int, effort: Effort) -> None:
         """Run the searches that follow the first win, without one, so that they are compiled."""

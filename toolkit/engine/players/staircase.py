@@ -69,7 +69,7 @@ def climb(
 
 @kernel
 def _play(cache: Games, player: Player, game: int) -> int:
-    seed = scramble(game + 1) | 1
+    heap, until_commitment = cache.heap, player.lookahead
     index = depth = queued = generated = 0
     cache.nodes[0].last_game = game
     for tries in range(player.patience):
@@ -78,25 +78,40 @@ def _play(cache: Games, player: Player, game: int) -> int:
             explore(cache, index)
         if state.finish != NO_FINISH:
             return widen(tries + state.finish if tries + state.finish <= player.patience else LOST)
-        if tries % player.lookahead == 0:
-            queued = 0
         depth = min(depth + 1, (1 << DEPTH_BITS) - 1)
-        for at in range(state.first_successor, state.first_successor + state.successors):
-            index = widen(cache.successors[unsigned(at)])
-            child = cache.nodes[unsigned(index)]
-            if child.last_game != game:
-                child.last_game = game
-                error = (scramble(widen(child.noise_key) * seed) & 0xFFFF) * player.noise
-                priority = (child.score + DEPTH_PENALTY * depth << FRACTION_BITS) + (error >> 4)
-                _push(cache.heap, queued, (priority << DEPTH_BITS | depth) << INDEX_BITS | index)
-                queued += 1
+        end = _append_successors(cache, index, depth, queued, player.noise, game)
         generated += state.successors
-        if not queued or generated > MAX_GENERATED:
+        if not end or generated > MAX_GENERATED:
             break
-        queued -= 1
-        best = _pop(cache.heap, queued)
+        until_commitment -= 1
+        if until_commitment:
+            for at in range(queued, end):
+                _push(heap, at, heap[unsigned(at)])
+            best, queued = _pop(heap, end - 1), end - 1
+        else:  # the others are forgotten, so they need no place in the heap
+            best = widen(heap[0])
+            for at in range(queued, end):
+                best = min(best, heap[unsigned(at)])
+            until_commitment, queued = player.lookahead, 0
         index, depth = best & (1 << INDEX_BITS) - 1, best >> INDEX_BITS & (1 << DEPTH_BITS) - 1
     return LOST
+
+
+@inline
+def _append_successors(
+    cache: Games, parent: int, depth: int, end: int, noise: int, game: int
+) -> int:
+    """Put those that this game has not met after the heap's entries. Return the new end."""
+    state, seed = cache.nodes[unsigned(parent)], scramble(game + 1) | 1
+    for at in range(state.first_successor, state.first_successor + state.successors):
+        index = widen(cache.successors[unsigned(at)])
+        child = cache.nodes[unsigned(index)]
+        error = (scramble(widen(child.noise_key) * seed) & 0xFFFF) * noise
+        priority = (child.score + DEPTH_PENALTY * depth << FRACTION_BITS) + (error >> 4)
+        cache.heap[unsigned(end)] = (priority << DEPTH_BITS | depth) << INDEX_BITS | index
+        end += child.last_game != game
+        child.last_game = game
+    return end
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from toolkit.engine.eval.network import Network, evaluate
 from toolkit.engine.jit.decorators import inline, kernel
-from toolkit.engine.jit.intrinsics import count, lanes_equal, lowest, unsigned, widen
+from toolkit.engine.jit.intrinsics import count, lanes_equal, lowest, prefetch, unsigned, widen
 from toolkit.engine.jit.records import Int16, Int32, Record, UInt32, Vector, sized
 from toolkit.engine.position.bitboards import ALL_CARDS, next_home
 from toolkit.engine.position.board import (
@@ -39,7 +39,7 @@ class StateCache(Record):
     evaluator: Network
     problem: Problem
     board: Board
-    child: Board
+    children: Vector[Board] = sized(MAX_MOVES)
     recent: Vector[Board] = sized(RECENT)  # of the newest states, which are likely to be next
     counters: TableCounters
     successor_count: int
@@ -58,14 +58,14 @@ def reset_cache(cache: StateCache) -> None:
     # deals that it could not tell them apart.
     is_open = problem.columns + problem.cells >= OPEN_GAME_SPACE
     is_open &= problem.column_starters == ALL_CARDS
-    start(problem, cache.child, True, is_open and not problem.by_suit)
-    _state_of(cache, cache.child)
+    start(problem, cache.board, True, is_open and not problem.by_suit)
+    _state_of(cache, cache.board)
 
 
 @kernel
 def explore(cache: StateCache, index: int) -> None:
     """Find a state's greedy finish or, if it has none, its successors."""
-    problem, board, child = cache.problem, cache.board, cache.child
+    problem, board, child = cache.problem, cache.board, cache.children[0]
     state = cache.nodes[unsigned(index)]
     if index + RECENT >= cache.counters.nodes:
         copy_board(board, cache.recent[unsigned(index % RECENT)])
@@ -77,10 +77,14 @@ def explore(cache: StateCache, index: int) -> None:
     state.successors = total
     transposition.reserve(cache, total)
     for move in range(total):
+        child = cache.children[unsigned(move)]
         copy_board(child, board)
-        advance(problem, child, cache.moves[move])
-        cache.successors[unsigned(cache.successor_count)] = _state_of(cache, child)
-        cache.successor_count += 1
+        advance(problem, child, cache.moves[unsigned(move)])
+        prefetch(cache.slots, hash_of(key_of(child)) & cache.counters.slot_mask)
+    for move in range(total):
+        known = _state_of(cache, cache.children[unsigned(move)])
+        cache.successors[unsigned(cache.successor_count + move)] = known
+    cache.successor_count += total
 
 
 @inline
@@ -88,6 +92,8 @@ def _greedy_finish(problem: Problem, board: Board) -> int:
     """The moves that win by always uncovering the nearest card that can go home, or NO_FINISH."""
     moves = 0
     while board.home != ALL_CARDS:
+        if count(board.cells) == problem.cells:
+            return NO_FINISH
         wanted, depth = next_home(board.home), 0
         while not wanted & lanes_equal(board.depth, depth):
             depth += 1

@@ -63,11 +63,11 @@ def deal_layouts(deals: Sequence[int], rules: Rules, cells: int) -> Array:
     return pack_decks(decks, rules, cells)
 
 
-def with_cells_closed_up(layout: Boxed[Layout]) -> tuple[Boxed[Layout], int]:
-    """The layout with its parked cards in the first cells, and the fewest cells that hold them."""
-    closed = layout.copy()
+def with_cells_closed_up(layouts: Array) -> tuple[Array, Array]:
+    """Rows of boxed layouts with their parked cards in the first cells, and those cards' numbers."""
+    closed = layouts.copy()
     closed["cells"].sort()
-    return closed, int((closed["cells"] != NO_CARD).sum())
+    return closed, (closed["cells"] != NO_CARD).sum(axis=(1, 2))
 
 
 def _empty_layouts(count: int, rules: Rules) -> Vector[Layout]:

@@ -139,6 +139,11 @@ def list_moves(problem: Problem, board: Board, moves: Array) -> int:
 def _list_moves_to(
     board: Board, target: int, cards: int, free: int, moves: Array, total: int
 ) -> int:
+    if not free:  # as in most positions: every card within reach is exposed
+        for card in each(cards):
+            moves[unsigned(total)] = make_move(card, target, 1)
+            total += 1
+        return total
     column, parked = cards_on_target(board, target)
     in_column = pile(board, column)
     # A card from the same column must be among the parked, and not the one that is there already.
