@@ -69,11 +69,10 @@ def solve_deals(
     """
     load_engine(effort, game)
     layouts = pack_deals(deals, game, cells, starts)
-    owner = game, limits, get_ident()
-    solver = _idle_solvers.pop(owner, None) or new_solver(game, limits)
+    solver = _take_solver(game, limits)
     found = solver.solve_all(layouts, cells, effort)
     if keep_solver:
-        _idle_solvers[owner] = solver
+        _idle_solvers[game, limits, get_ident()] = solver
     asked = {"game": str(game), "cells": cells, "effort": str(effort), "engine": ENGINE}
     asked |= asdict(limits)
     return {"deal": list(deals)} | found | {name: [asked[name]] * len(deals) for name in asked}
@@ -113,18 +112,28 @@ def new_solver(game: Game, limits: Limits) -> "Solver":
     return Solver(game.rules, Workspace(limits))
 
 
-def with_solver(game: Game, limits: Limits, work: Callable[["Solver"], Answer]) -> Answer:
+def _take_solver(game: Game, limits: Limits) -> "Solver":
+    return _idle_solvers.pop((game, limits, get_ident()), None) or new_solver(game, limits)
+
+
+def with_solver(
+    game: Game, limits: Limits, work: Callable[["Solver"], Answer], *, keep_solver: bool = False
+) -> Answer:
     """Run `work` in another thread, so that Ctrl-C can interrupt compiled code."""
-    solver = new_solver(game, limits)
+    solver = _take_solver(game, limits)
     with ThreadPoolExecutor(1) as thread:
         try:
             answer = thread.submit(work, solver)
             # In short waits: once polars is loaded, Ctrl-C does not break into a long one.
             while not answer.done():
                 wait([answer], _POLL_SECONDS)
-            return answer.result()
-        finally:
+            found = answer.result()
+        except BaseException:
             solver.space.abandon()
+            raise
+    if keep_solver:
+        _idle_solvers[game, limits, get_ident()] = solver
+    return found
 
 
 @cache

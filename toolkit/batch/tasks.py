@@ -73,7 +73,7 @@ class Task:
         if job.table == "grades":
             from toolkit.api.grading import grade_deals
 
-            return grade_deals(deals, game, cells, starts)
+            return grade_deals(deals, game, cells, starts, keep_solver=True)
         from toolkit.api.pars import par_deals, par_record
 
         found = par_deals(deals, game, cells, effort, limits, starts, job.house)

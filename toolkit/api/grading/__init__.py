@@ -1,7 +1,7 @@
 """Grades of winnable deals. The engine is loaded at the first call, not on import."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from toolkit.api import solving
 from toolkit.api.grading.percentiles import tier_limits, tier_of
@@ -30,10 +30,16 @@ def grade(
 
 
 def grade_deals(
-    deals: Sequence[int], game: Game, cells: int, starts: Sequence[Deck | Position] | None = None
+    deals: Sequence[int],
+    game: Game,
+    cells: int,
+    starts: Sequence[Deck | Position] | None = None,
+    *,
+    keep_solver: bool = False,
 ) -> Columns:
-    """The rows of `grades` for these winnable deals. `starts` are as for `solve_deals`."""
-    measured = zip(measure_deals(deals, game, cells, starts=starts), deals, strict=True)
+    """The rows of `grades` for these winnable deals. The rest is as for `solve_deals`."""
+    found = measure_deals(deals, game, cells, starts=starts, keep_solver=keep_solver)
+    measured = zip(found, deals, strict=True)
     return columns_of(Grade, [grade_of(signals, game, cells, deal) for signals, deal in measured])
 
 
@@ -59,12 +65,12 @@ def measure_deals(
     cells: int,
     seed: int = 0,
     starts: Sequence[Deck | Position] | None = None,
+    keep_solver: bool = False,
 ) -> list[Signals]:
     layouts = solving.pack_deals(deals, game, cells, starts)
     load_players()
-    return solving.with_solver(
-        game, LIMITS, lambda solver: measure_all(solver, game.rules, layouts, cells, seed)
-    )
+    work = partial(measure_all, rules=game.rules, layouts=layouts, cells=cells, seed=seed)
+    return solving.with_solver(game, LIMITS, work, keep_solver=keep_solver)
 
 
 @cache

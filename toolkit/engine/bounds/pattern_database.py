@@ -6,7 +6,7 @@ digits, give an index: the *pattern*. Entries are computed on demand. See `relax
 
 from toolkit.engine.jit.decorators import inline, kernel
 from toolkit.engine.jit.intrinsics import LANES, count, each, lowest, unsigned, widen
-from toolkit.engine.jit.records import Record, UInt8, UInt16, Vector, sized
+from toolkit.engine.jit.records import Record, UInt8, UInt16, UInt32, Vector, sized
 from toolkit.engine.position.bitboards import lowest_of_each_suit
 from toolkit.engine.position.board import (
     STUBS,
@@ -26,6 +26,8 @@ MAX_PATTERNS = 8**4 * 7**4
 # whose topmost counted card is parked by some optimal solution of the relaxation.
 EXTRA_MOVE = 1 << MAX_COLUMNS
 NOT_COMPUTED = 2**16 - 1
+# A short search computes few of the entries, so it lists them, and only those are emptied.
+MOST_LISTED = 1 << 15
 
 
 class PatternDatabase(Record):
@@ -37,7 +39,10 @@ class PatternDatabase(Record):
     topmost: Vector[UInt8] = sized(STUBS)  # each stub's topmost counted card
     stack_cards: Vector[int] = sized(DECK + 1)  # the stack of `_compute`
     stack_patterns: Vector[int] = sized(DECK + 1)
-    summaries: Vector[UInt16] = sized(MAX_PATTERNS)
+    patterns: int
+    computed: int  # entries
+    listed: Vector[UInt32] = sized(MOST_LISTED)
+    summaries: Vector[UInt16] = sized(MAX_PATTERNS)  # each XOR NOT_COMPUTED, so that 0 is empty
 
 
 @inline
@@ -53,6 +58,7 @@ def better_summary(first: int, second: int) -> int:
 @kernel
 def reset_database(database: PatternDatabase, problem: Problem) -> None:
     """Empty the database, and index the stubs of a new starting position."""
+    _empty(database)
     patterns, database.counted = 1, 0
     for column in range(problem.columns):
         longest = widen(stub_of(problem, break_cards(problem.start), column))
@@ -67,9 +73,23 @@ def reset_database(database: PatternDatabase, problem: Problem) -> None:
             database.stride[card] = stride
             database.above[card] = cards & ~problem.beneath[card] & ~(1 << card)
             database.next_down[card] = _counted_from(problem, cards, widen(problem.under[card]))
-    for pattern in range(patterns):
-        database.summaries[unsigned(pattern)] = NOT_COMPUTED
-    database.summaries[0] = 0
+    database.patterns, database.summaries[0] = patterns, NOT_COMPUTED
+
+
+@inline
+def _empty(database: PatternDatabase) -> None:
+    if database.computed > MOST_LISTED:
+        for pattern in range(database.patterns):
+            database.summaries[unsigned(pattern)] = 0
+    else:
+        for index in range(database.computed):
+            database.summaries[database.listed[unsigned(index)]] = 0
+    database.computed = 0
+
+
+@inline
+def _entry(database: PatternDatabase, pattern: int) -> int:
+    return widen(database.summaries[unsigned(pattern)]) ^ NOT_COMPUTED
 
 
 @inline
@@ -81,9 +101,9 @@ def _counted_from(problem: Problem, counted: int, card: int) -> int:
 
 @inline
 def stub_summary(database: PatternDatabase, problem: Problem, cards: int, pattern: int) -> int:
-    if database.summaries[unsigned(pattern)] == NOT_COMPUTED:
+    if _entry(database, pattern) == NOT_COMPUTED:
         _compute(database, problem.start, cards, pattern)
-    return widen(database.summaries[unsigned(pattern)])
+    return _entry(database, pattern)
 
 
 @kernel
@@ -99,7 +119,7 @@ def _compute(database: PatternDatabase, start: Board, cards: int, pattern: int) 
             firsts &= firsts - 1
             parked, column = cards & database.above[card], 1 << column_of(start, card)
             rest = pattern - (count(parked) + 1) * database.stride[card]
-            summary = widen(database.summaries[unsigned(rest)])
+            summary = _entry(database, rest)
             if parked == 0:  # going home at once never costs more, so no other suit matters
                 best, missing, firsts = summary & ~column, 0, 0
             else:
@@ -109,6 +129,8 @@ def _compute(database: PatternDatabase, start: Board, cards: int, pattern: int) 
         if missing:
             cards, pattern, height = cards ^ missing, missing_pattern, height + 1
         else:
-            database.summaries[pattern] = best
+            database.summaries[unsigned(pattern)] = best ^ NOT_COMPUTED
+            database.listed[unsigned(database.computed % MOST_LISTED)] = pattern
+            database.computed += 1
             height -= 1
             cards, pattern = database.stack_cards[height], database.stack_patterns[height]

@@ -53,21 +53,15 @@ class Solver:
 
     def solve(self, layout: Boxed[Layout], cells: int, effort: Effort) -> Outcome:
         results, [solution] = self._first_wins(layout, cells)
-        goal, states, cards_left, blockers, moves, player_moves = results.item()
-        if goal < 0:
-            return Outcome(_status_of(goal), states=states, at_limit=goal == GAVE_UP)
-        win, bound = Win(solution, moves, player_moves), cards_left + blockers
-        if effort != Effort.QUICK:
-            proving, replayed = effort == Effort.OPTIMAL, partial(self._replayed, layout, cells)
-            win, bound = self._shortener.improved(win, cards_left, proving, replayed)
-        at_limit = self.space.was_stopped and win.moves > bound
-        return Outcome(Status.SOLVED, *win, bound, win.moves == bound, self.space.states, at_limit)
+        return self._outcome(layout, cells, effort, results.item(), solution)
 
     def solve_all(self, layouts: Array, cells: int, effort: Effort) -> Columns:
-        """`solve` for each row. At `quick`, one compiled call for all of them halves the time."""
-        if effort != Effort.QUICK:
-            return columns_of(Outcome, [self.solve(layout, cells, effort) for layout in layouts])
+        """`solve` for each row. At `quick`, building the columns at once halves the time."""
         results, solutions = self._first_wins(layouts.ravel(), cells)
+        if effort != Effort.QUICK:
+            found = zip(layouts, results.tolist(), solutions, strict=True)
+            outcomes = [self._outcome(layout, cells, effort, *first) for layout, *first in found]
+            return columns_of(Outcome, outcomes)
         goals, bounds = results["goal"], results["cards_left"] + results["blockers"]
         columns: Columns = {
             "status": [str(Status.SOLVED)] * len(goals),
@@ -94,6 +88,26 @@ class Solver:
         cards_left, _ = self.space.start(layout, cells)
         to_beat, replayed = Win("", 2 * cards_left, 0), partial(self._replayed, layout, cells)
         self._shortener.improved(to_beat, cards_left, effort == Effort.OPTIMAL, replayed)
+
+    def _outcome(
+        self,
+        layout: Boxed[Layout],
+        cells: int,
+        effort: Effort,
+        first: tuple[int, ...],
+        solution: str,
+    ) -> Outcome:
+        """From the fields of a layout's `FirstWin`."""
+        goal, states, cards_left, blockers, moves, player_moves = first
+        if goal < 0:
+            return Outcome(_status_of(goal), states=states, at_limit=goal == GAVE_UP)
+        win, bound = Win(solution, moves, player_moves), cards_left + blockers
+        self.space.start(layout, cells, states)
+        if effort != Effort.QUICK:
+            proving, replayed = effort == Effort.OPTIMAL, partial(self._replayed, layout, cells)
+            win, bound = self._shortener.improved(win, cards_left, proving, replayed)
+        at_limit = self.space.was_stopped and win.moves > bound
+        return Outcome(Status.SOLVED, *win, bound, win.moves == bound, self.space.states, at_limit)
 
     @cached_property
     def _shortener(self) -> "Shortener":

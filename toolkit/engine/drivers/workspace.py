@@ -40,9 +40,10 @@ class Workspace:
         self._max_expanded = self.graph.counters["max_expanded"]
         self._was_stopped = self.graph.counters["was_stopped"]
 
-    def start(self, layout: Boxed[Layout], cells: int) -> tuple[int, int]:
-        """Make a layout the starting position. Return the numbers of cards left and of blockers."""
-        self._expanded[0] = 0
+    def start(self, layout: Boxed[Layout], cells: int, states: int = 0) -> tuple[int, int]:
+        """Make a layout the starting position, with so many states spent on it already. Return the
+        numbers of cards left and of blockers."""
+        self._expanded[0] = states
         self.lift_allowance()
         return set_up(self.graph.problem, layout, cells)
 

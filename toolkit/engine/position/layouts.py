@@ -64,7 +64,7 @@ def deal_layouts(deals: Sequence[int], rules: Rules, cells: int) -> Array:
 
 
 def with_cells_closed_up(layouts: Array) -> tuple[Array, Array]:
-    """Rows of boxed layouts with their parked cards in the first cells, and those cards' numbers."""
+    """Rows of boxed layouts with their parked cards in the first cells, and how many each has."""
     closed = layouts.copy()
     closed["cells"].sort()
     return closed, (closed["cells"] != NO_CARD).sum(axis=(1, 2))

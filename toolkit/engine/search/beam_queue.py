@@ -22,6 +22,7 @@ MAX_CANDIDATES, MAX_BOARDS, MAX_BUCKETS = 1 << 21, 1 << 15, 1 << 16
 CANDIDATES_PER_BOARD, BUCKETS_PER_BOARD = 64, 4
 FEWEST_BOARDS = 2048  # enough for a narrow beam's later passes
 COUNT_BITS = 16
+LAST_FIRST = 1 << 30  # leaves a search as many numbers within 32 bits
 
 
 class Candidate(Record):
@@ -37,13 +38,13 @@ class BeamQueue(Record):
     heads: Vector[Vector[Int32]] = sized(LAYERS, PRIORITIES)  # the latest candidate of each
     buckets: Vector[Int32] = sized(MAX_BUCKETS)  # the layer that last used each, and its count
     saved: int  # boards so far
-    pushed: int  # candidates so far
+    pushed: int  # the next candidate's number
+    first: int  # this search's first; a head with a lower one is of an earlier search
     board_mask: int
     candidate_mask: int
     bucket_mask: int
     layer: int
     last_layer: int  # that has a candidate
-    cleared: int  # the last layer whose heads are valid
     min_priority: int  # of this layer's candidates
     quota: int  # these five are described in `beam`
     best: int
@@ -58,21 +59,23 @@ def reset(queue: BeamQueue, width: int) -> None:
     queue.board_mask = min(boards, MAX_BOARDS) - 1
     queue.candidate_mask = min(boards * CANDIDATES_PER_BOARD, MAX_CANDIDATES) - 1
     queue.bucket_mask = min(boards * BUCKETS_PER_BOARD, MAX_BUCKETS) - 1
-    queue.saved = queue.pushed = queue.last_layer = 0
-    queue.cleared = -1
+    queue.saved = queue.last_layer = 0
+    # Numbers go on from search to search, so the heads are seldom cleared. Each starts at slot 0.
+    queue.pushed = queue.first = (queue.pushed | MAX_CANDIDATES - 1) + 1
+    if queue.first > LAST_FIRST:
+        queue.pushed = queue.first = MAX_CANDIDATES
+        for layer in range(LAYERS):
+            for priority in range(PRIORITIES):
+                queue.heads[unsigned(layer), unsigned(priority)] = 0
 
 
 @inline
 def enter_layer(queue: BeamQueue, layer: int) -> None:
-    """Each pass starts with empty diversity buckets. A layer is cleared before its first use."""
+    """Each pass starts with empty diversity buckets."""
     queue.layer, queue.min_priority = layer, 0
     if layer == 0:
         for bucket in range(queue.bucket_mask + 1):
             queue.buckets[unsigned(bucket)] = 0
-    while queue.cleared <= layer + MAX_CELLS:
-        queue.cleared += 1
-        for priority in range(PRIORITIES):
-            queue.heads[unsigned(queue.cleared), priority] = NO_CANDIDATE
 
 
 @inline
@@ -102,7 +105,7 @@ def pop(queue: BeamQueue, limit: int) -> int:
     """The slot of the layer's best candidate within a limit, or NO_CANDIDATE. Overwritten ones are
     skipped."""
     heads = queue.heads[unsigned(queue.layer)]
-    oldest = max(queue.pushed - queue.candidate_mask, 0)
+    oldest = max(queue.pushed - queue.candidate_mask, queue.first)
     for priority in range(queue.min_priority, min(limit + 1, PRIORITIES)):
         number = widen(heads[unsigned(priority)])
         if number >= oldest:
