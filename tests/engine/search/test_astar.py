@@ -158,7 +158,7 @@ def test_a_proof_that_is_stopped_in_any_order_has_a_true_bound(to_beat, states, 
 @pytest.mark.slow
 def test_a_win_that_is_found_after_dropping_nodes_is_replayed(monkeypatch):
     roomy = solve(10, effort=Effort.OPTIMAL)
-    monkeypatch.setattr(shortening, "PROOF_BEAMS", ())
+    monkeypatch.setattr(shortening, "WIDEST", 0)
     monkeypatch.setattr(shortening, "LATER_BEAMS", ())
     monkeypatch.setattr(workspace, "_USUAL_PROOF_NODES", 0)
     cramped = solve(10, effort=Effort.OPTIMAL, limits=Limits(max_memory=MIN_MEMORY))

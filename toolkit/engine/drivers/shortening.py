@@ -26,14 +26,9 @@ LATER_BEAMS = (
     (18, Beam(12000, 256, streamlined=False, margin=42)),
 )
 # A proof starts with a probe by A*. What is left grows by a factor for each move between the
-# probe's bound and the win to beat. So each of these beams runs if there are at least so many.
+# probe's bound and the win to beat. So a beam comes next, as wide as those states make worthwhile.
 PROBE_STATES, GROWTH_PER_MOVE = 10_000, 1.6
-PROOF_BEAMS = (
-    (4, Beam(600, 8, streamlined=False)),
-    (7, Beam(2500, 16, streamlined=False)),
-    (10, Beam(7000, 32, streamlined=False)),
-    (12, Beam(20000, 64, streamlined=False)),
-)
+STATES_PER_WIDTH, NARROWEST, WIDEST = 200, 300, 24_000
 
 # Building in suit A* is cheap, so `short` runs it with each f-layer cut at this width. A full A*
 # then proves that the win has at most TOLERANCE times the fewest moves.
@@ -87,15 +82,20 @@ class Shortener:
                 space.allow(PROBE_STATES)
                 prove(win.moves)
                 space.lift_allowance()
-                for gap, beam in PROOF_BEAMS:
-                    if win.moves - bound >= gap:
-                        shorten(beam)
+                width = min(_expected_states(win.moves - bound) // STATES_PER_WIDTH, WIDEST)
+                if width >= NARROWEST:
+                    shorten(Beam(width, 8 + width // 400, streamlined=False))
                 # A sweep that is stopped has raised no bound, so it runs only if it should end.
-                expected = PROBE_STATES * GROWTH_PER_MOVE ** (win.moves - bound)
-                should_end = space.states + 4 * expected < space.max_states[0]
+                expected = _expected_states(win.moves - bound)
+                should_end = space.states + 4 * expected < int(space.max_states[0])
                 prove(win.moves, order=SWEEP_LINE if should_end else BEST_FIRST)
         return win, bound
 
     @cached_property
     def _beam_tables(self) -> tuple[Array, Array]:
         return BeamQueue.zeros(), new_distance(stored_weights(self._rules, "distance"))
+
+
+def _expected_states(gap: int) -> int:
+    """Of a proof whose probe left so many moves open. No limit is as high as a gap of 100 gives."""
+    return int(PROBE_STATES * GROWTH_PER_MOVE ** min(gap, 100))
