@@ -17,12 +17,12 @@ from toolkit.game.games import Rules
 
 # In alternating colours, a first beam, and then each of these while the best win is at least so
 # many moves above the last beam's least total.
-FIRST_BEAM = Beam(48, 5, streamlined=True)
+FIRST_BEAM = Beam(48, 12, streamlined=True)
 LATER_BEAMS = (
-    (0, Beam(100, 8, streamlined=True, margin=42, is_later_pass=True)),
-    (2.5, Beam(200, 12, streamlined=True, margin=42, is_later_pass=True)),
-    (4.75, Beam(420, 24, streamlined=True, margin=42, is_later_pass=True)),
-    (10, Beam(2000, 32, streamlined=False, margin=42)),
+    (0, Beam(100, 24, streamlined=True, margin=42, is_later_pass=True)),
+    (2.5, Beam(200, 36, streamlined=True, margin=42, is_later_pass=True)),
+    (4.75, Beam(420, 64, streamlined=True, margin=42, is_later_pass=True)),
+    (10, Beam(2000, 96, streamlined=False, margin=42)),
     (18, Beam(12000, 256, streamlined=False, margin=42)),
 )
 # A proof starts with a probe by A*. What is left grows by a factor for each move between the
@@ -84,7 +84,7 @@ class Shortener:
                 space.lift_allowance()
                 width = min(_expected_states(win.moves - bound) // STATES_PER_WIDTH, WIDEST)
                 if width >= NARROWEST:
-                    shorten(Beam(width, 8 + width // 400, streamlined=False))
+                    shorten(Beam(width, 24 + width // 40, streamlined=False))
                 # A sweep that is stopped has raised no bound, so it runs only if it should end.
                 expected = _expected_states(win.moves - bound)
                 should_end = space.states + 4 * expected < int(space.max_states[0])

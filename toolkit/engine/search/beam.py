@@ -47,7 +47,7 @@ EXTRA_GAP, USUAL_GAP, MAX_GAP = 2 * SCORE_UNIT, 8 * SCORE_UNIT, 20 * SCORE_UNIT
 FIRST_WINDOW, WINDOW_GROWTH = 8 * SCORE_UNIT, 10
 DOUBLING_GAP = 16 * SCORE_UNIT  # that doubles a beam's margin
 BEYOND_WINDOW = 10  # moves so far outside it are queued too, for a later pass
-BUCKET_PENALTY = 4  # added each time that a position's diversity bucket doubles
+BUCKET_PENALTY = 7  # added each time that a position's diversity bucket doubles
 RARE_MOVES = 44  # a position so far inside the window also tries the moves that streamlining skips
 
 
