@@ -73,6 +73,7 @@ def _check_from_the_start(boxed, tables, suit_tables):
         return is_suit_dead_end(suit_tables[0], graph.problem, key_of(graph.board))
     initialise(graph, 1, 1024)
     clear_dead_ends(tables[0])
+    tables[0].room = 99  # so that the check runs to its end
     return is_dead_end(tables[0], graph, key_of(graph.board))
 
 

@@ -7,13 +7,13 @@ from toolkit.api.solving import solve_deals
 
 # For each game, cell count and effort: the deals, and the sums of their states and moves.
 SIGNATURES = {
-    ("freecell", 4, "quick"): (range(1, 301), 13209, 37347),
-    ("freecell", 1, "quick"): (range(1, 41), 105951, 1559),
-    ("freecell", 4, "short"): (range(1, 31), 79684, 2434),
-    ("freecell", 4, "optimal"): (range(6, 9), 67595, 230),
+    ("freecell", 4, "quick"): (range(1, 301), 13213, 37347),
+    ("freecell", 1, "quick"): (range(1, 41), 47901, 1558),
+    ("freecell", 4, "short"): (range(1, 31), 67985, 2432),
+    ("freecell", 4, "optimal"): (range(6, 9), 58527, 230),
     ("bakers", 4, "quick"): (range(1, 301), 42400, 27169),
-    ("bakers", 4, "short"): (range(1, 31), 187898, 2022),
-    ("bakers", 4, "optimal"): (range(1, 31), 339864, 2019),
+    ("bakers", 4, "short"): (range(1, 31), 113514, 2022),
+    ("bakers", 4, "optimal"): (range(1, 31), 202016, 2019),
 }
 
 

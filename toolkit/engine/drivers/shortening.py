@@ -82,12 +82,10 @@ class Shortener:
                 space.allow(PROBE_STATES)
                 prove(win.moves)
                 space.lift_allowance()
-                width = min(_expected_states(win.moves - bound) // STATES_PER_WIDTH, WIDEST)
-                if width >= NARROWEST:
+                if (width := _proof_width(win.moves - bound, space.states_left)) >= NARROWEST:
                     shorten(Beam(width, 24 + width // 40, streamlined=False))
                 # A sweep that is stopped has raised no bound, so it runs only if it should end.
-                expected = _expected_states(win.moves - bound)
-                should_end = space.states + 4 * expected < int(space.max_states[0])
+                should_end = 4 * _expected_states(win.moves - bound) < space.states_left
                 prove(win.moves, order=SWEEP_LINE if should_end else BEST_FIRST)
         return win, bound
 
@@ -99,3 +97,8 @@ class Shortener:
 def _expected_states(gap: int) -> int:
     """Of a proof whose probe left so many moves open. No limit is as high as a gap of 100 gives."""
     return int(PROBE_STATES * GROWTH_PER_MOVE ** min(gap, 100))
+
+
+def _proof_width(gap: int, states_left: int) -> int:
+    """A beam expands about twenty states for each unit of width. It must end within the limit."""
+    return min(_expected_states(gap) // STATES_PER_WIDTH, states_left // 60, WIDEST)

@@ -60,7 +60,9 @@ class Solver:
         results, solutions = self._first_wins(layouts.ravel(), cells)
         if effort != Effort.QUICK:
             found = zip(layouts, results.tolist(), solutions, strict=True)
-            outcomes = [self._outcome(layout, cells, effort, *first) for layout, *first in found]
+            outcomes = [
+                self._outcome(layout, cells, effort, first, win) for layout, first, win in found
+            ]
             return columns_of(Outcome, outcomes)
         goals, bounds = results["goal"], results["cards_left"] + results["blockers"]
         columns: Columns = {

@@ -77,6 +77,10 @@ class Workspace:
         return int(self._expanded[0])
 
     @property
+    def states_left(self) -> int:
+        return int(self.max_states[0]) - self.states
+
+    @property
     def was_stopped(self) -> bool:
         """Whether a limit has cut a search short."""
         return bool(self._was_stopped[0])

@@ -24,7 +24,8 @@ _GROUP = ir.VectorType(_BYTE, PARTS * UNITS)
 
 
 def as_bytes(weights: Array) -> Array:
-    return np.clip((weights + (1 << BYTE_SHIFT - 1)) >> BYTE_SHIFT, -128, 127).astype(np.int8)
+    rounded: Array = (weights + (1 << BYTE_SHIFT - 1)) >> BYTE_SHIFT
+    return rounded.clip(-128, 127).astype(np.int8)
 
 
 @instruction(Gives.NOTHING)
