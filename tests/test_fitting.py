@@ -25,8 +25,12 @@ def test_the_script_fits_every_network(tmp_path):
         assert (fitted.shape, fitted.dtype) == (shipped.shape, shipped.dtype)
 
 
-@pytest.mark.parametrize("purpose", ["distance", "guide", "par"])
-def test_pytorch_scores_positions_as_the_engine_does(purpose):
+# The engine rounds the distance network to eight bits.
+@pytest.mark.parametrize(
+    ("purpose", "mean_rounding", "most_rounding"),
+    [("distance", 0.2, 1), ("guide", 0.05, 0.1), ("par", 0.05, 0.1)],
+)
+def test_pytorch_scores_positions_as_the_engine_does(purpose, mean_rounding, most_rounding):
     from fitting.batches import new_batch
     from fitting.trainers import TRAINERS
 
@@ -42,9 +46,9 @@ def test_pytorch_scores_positions_as_the_engine_does(purpose):
         trainer.network.guesses(batch).detach().numpy() + examples["given"] - examples["estimate"]
     )
     assert len(errors) > 100
-    assert (
-        np.abs(errors[:-1]).max() < 0.1
-    )  # rounding; the last is the root, which may have no score
+    errors = np.abs(errors[:-1])  # the last is the root, which may have no score
+    assert errors.mean() < mean_rounding
+    assert errors.max() < most_rounding
 
 
 def test_bags_have_the_slopes_that_pytorch_finds_by_differences():

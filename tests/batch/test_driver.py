@@ -39,3 +39,8 @@ def test_one_slow_start_is_forgotten():
 def test_quick_items_among_slow_ones_go_singly():
     batches = batches_of(([4] + [0.02] * 15) * 20)
     assert {len(batch) for batch in batches} == {1}
+
+
+def test_slow_items_go_alone_so_that_no_batch_is_taken_back():
+    assert {len(batch) for batch in batches_of([0.1] * 50)} == {1}
+    assert len(batches_of([0.02] * 50)[3]) > 10

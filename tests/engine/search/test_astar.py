@@ -124,6 +124,10 @@ def test_a_card_is_no_blocker_of_one_that_its_own_move_parks(to_beat):
     assert proved(layout(3885, 4, Game.BAKERS), Game.BAKERS, to_beat) == 69
 
 
+def test_freecell_4777_has_a_win_that_release_0_2_ruled_out():
+    assert proved(layout(4777), Game.FREECELL, 75) == 74
+
+
 # The fewest moves are Sukegawa and Hoki's. Each proof would like several times these nodes.
 @pytest.mark.parametrize(("deal", "fewest", "nodes"), [(10, 85, 30_000), (11, 79, 12_000)])
 @pytest.mark.parametrize("too_many", [0, 1, 3])

@@ -3,9 +3,11 @@
 import pytest
 
 from toolkit import Effort, Game, Limits
-from toolkit.api.solving import solve_deals
+from toolkit.api.solving import new_solver, solve_deals
 from toolkit.engine.drivers import shortening
+from toolkit.engine.position.layouts import deal_layouts
 from toolkit.engine.search.beam import Beam
+from toolkit.engine.search.beam_queue import LAST_FIRST, MAX_CANDIDATES
 
 NARROW = Beam(8, 4, streamlined=True)
 ALWAYS = -100
@@ -35,3 +37,25 @@ def test_no_pass_follows_a_win_that_is_near_the_estimates(monkeypatch):
 def test_a_limit_within_any_pass_keeps_the_best_win(states):
     rows = solve_deals([1], Game.FREECELL, 4, Effort.SHORT, Limits(max_states=states))
     assert (rows["status"], rows["states"], rows["at_limit"]) == (["solved"], [states], [True])
+
+
+def test_a_beam_is_the_same_when_its_candidates_numbers_start_again():
+    solver = new_solver(Game.FREECELL, Limits())
+    layouts = deal_layouts(range(1, 7), Game.FREECELL.rules, 4)
+    first = solver.solve_all(layouts, 4, Effort.SHORT)
+    queue = solver._shortener._beam_tables[0]
+    queue["pushed"] = LAST_FIRST - 2 * MAX_CANDIDATES
+    assert solver.solve_all(layouts, 4, Effort.SHORT) == first
+    assert queue["pushed"][0] < LAST_FIRST // 2
+
+
+def test_a_low_limit_still_leaves_the_proof_states_to_raise_its_bound():
+    [short, stopped] = (
+        solve_deals([1], Game.FREECELL, 4, effort, Limits(max_states=60_000))
+        for effort in (Effort.SHORT, Effort.OPTIMAL)
+    )
+    probe_only = solve_deals(
+        [1], Game.FREECELL, 4, Effort.OPTIMAL, Limits(max_states=short["states"][0] + 10_000)
+    )
+    assert stopped["at_limit"] == [True]
+    assert stopped["lower_bound"] > probe_only["lower_bound"] > short["lower_bound"]
