@@ -25,7 +25,6 @@ from toolkit.game.solutions import replay_par, write_player_moves
 from toolkit.model.arguments import read_game, read_start
 from toolkit.model.results import (
     DEFAULT_LIMITS,
-    MIN_MEMORY,
     Columns,
     Effort,
     Limits,
@@ -333,10 +332,7 @@ def load_par_searches(effort: Effort = Effort.OPTIMAL) -> None:
 
     def use_every_search() -> None:
         game = Game.BAKERS  # any game compiles them for all
-        [layout] = solving.pack_deals([2], game, game.rules.cells, None)
-        space = solving.new_solver(game, Limits(max_memory=MIN_MEMORY)).space
-        space.start(layout, game.rules.cells)
-        improve_par(space, game.rules, ANY_LENGTH, effort)
+        improve_par(solving.sample_workspace(game), game.rules, ANY_LENGTH, effort)
 
     solving.load_engine(Effort.QUICK)
     load("search for par", use_every_search)

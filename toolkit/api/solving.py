@@ -17,6 +17,7 @@ from toolkit.model.results import DEFAULT_LIMITS, MIN_MEMORY, Columns, Effort, L
 
 if TYPE_CHECKING:
     from toolkit.engine.drivers.solver import Solver
+    from toolkit.engine.drivers.workspace import Workspace
     from toolkit.engine.jit.records import Array
 
 # Raise this with any change that can make a stored, unproved row better: `--redo` goes by it.
@@ -110,6 +111,14 @@ def new_solver(game: Game, limits: Limits) -> "Solver":
 
     _idle_solvers.clear()  # two solvers would exceed the memory limit
     return Solver(game.rules, Workspace(limits))
+
+
+def sample_workspace(game: Game) -> "Workspace":
+    """A small one with a deal set up, on which to run searches so that they are compiled."""
+    [layout] = pack_deals([2], game, game.rules.cells, None)
+    space = new_solver(game, Limits(max_memory=MIN_MEMORY)).space
+    space.start(layout, game.rules.cells)
+    return space
 
 
 def _take_solver(game: Game, limits: Limits) -> "Solver":

@@ -16,7 +16,7 @@ from toolkit.game.numbering import shuffled_deck
 from toolkit.game.position import Position, deal_out
 from toolkit.game.rules import GameState, Step
 from toolkit.game.solutions import player_steps, replay_par, write_moves, write_player_moves
-from toolkit.model.results import MIN_MEMORY, Effort, Limits, Status
+from toolkit.model.results import Effort, Limits, Status
 
 if TYPE_CHECKING:
     from toolkit.engine.drivers.par_solver import Line
@@ -138,9 +138,7 @@ def load_verdict_search() -> None:
 
     def use_every_search() -> None:
         game, house = Game.FREECELL, HouseRules(HomeRule.ALL)
-        [layout] = solving.pack_deals([2], game, game.rules.cells, None)
-        space = solving.new_solver(game, Limits(max_memory=MIN_MEMORY)).space
-        space.start(layout, game.rules.cells)
+        space = solving.sample_workspace(game)
         improve_par(space, game.rules, ANY_LENGTH, Effort.QUICK, 0, house)
         decide(space, game.rules, house)
 

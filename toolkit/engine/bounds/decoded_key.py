@@ -52,6 +52,7 @@ def decode(decoded: DecodedKey, database: PatternDatabase, problem: Problem, key
         tops |= 1 << widen(problem.stub_top[stub])
         pattern += database.stub_pattern[stub]
     stacked = held & ~off_table & ~stubs
+    # A set, since a branch within the vector code would make LLVM handle its flags one by one.
     by_colour = 0 if problem.by_suit else ALL_CARDS
     _trace_runs(
         decoded.column,
