@@ -13,7 +13,7 @@ from toolkit.engine.jit.records import Record, Vector, sized
 from toolkit.engine.position.bitboards import ALL_CARDS
 from toolkit.engine.position.layouts import DECK
 
-FEWEST_SLOTS, MOST_SLOTS = 1 << 14, 1 << 18
+FEWEST_SLOTS, MOST_SLOTS = 1 << 14, 1 << 16
 EPOCHS = 1 << 63 - DECK
 UNKNOWN = -1
 

@@ -28,7 +28,7 @@ LATER_BEAMS = (
 # A proof starts with a probe by A*. What is left grows by a factor for each move between the
 # probe's bound and the win to beat. So a beam comes next, as wide as those states make worthwhile.
 PROBE_STATES, GROWTH_PER_MOVE = 10_000, 1.6
-STATES_PER_WIDTH, NARROWEST, WIDEST = 200, 300, 24_000
+STATES_PER_WIDTH, NARROWEST, WIDEST = 240, 300, 24_000
 
 # Building in suit A* is cheap, so `short` runs it with each f-layer cut at this width. A full A*
 # then proves that the win has at most TOLERANCE times the fewest moves.
@@ -83,7 +83,7 @@ class Shortener:
                 prove(win.moves)
                 space.lift_allowance()
                 if (width := _proof_width(win.moves - bound, space.states_left)) >= NARROWEST:
-                    shorten(Beam(width, 24 + width // 40, streamlined=False))
+                    shorten(Beam(width, 24 + width // 40, streamlined=False, margin=72))
                 # A sweep that is stopped has raised no bound, so it runs only if it should end.
                 should_end = 4 * _expected_states(win.moves - bound) < space.states_left
                 prove(win.moves, order=SWEEP_LINE if should_end else BEST_FIRST)

@@ -76,9 +76,9 @@ def find_cheapest_win(
     counters = graph.counters
     most_nodes -= MAX_SUCCESSORS
     if not resumes(graph.counters):
-        priorities = min((max(to_beat, memory_bound.MOST_PROGRESS) + 1) * LAYER, MAX_PRIORITIES)
+        layers = to_beat if order == BEST_FIRST else memory_bound.MOST_PROGRESS
         start(graph.problem, graph.board, False, False)
-        initialise(graph, priorities, FEW_SLOTS)
+        initialise(graph, min((layers + 1) * LAYER, MAX_PRIORITIES), FEW_SLOTS)
         state.order, state.min_f, state.taken_from_layer = order, 0, 0
         state.best, state.allowance = EXHAUSTED, memory_bound.node_allowance(0, most_nodes)
         state.to_beat = state.first_cut = to_beat

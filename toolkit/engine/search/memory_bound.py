@@ -10,15 +10,16 @@ from toolkit.engine.jit.decorators import inline, kernel
 from toolkit.engine.jit.intrinsics import count, unsigned, widen
 from toolkit.engine.jit.records import Array
 from toolkit.engine.position.board import breaks_in
-from toolkit.engine.position.layouts import DECK
 from toolkit.engine.search import open_list, transposition
-from toolkit.engine.search.graph import CLOSED, OPEN, ROOT, Graph
+from toolkit.engine.search.graph import CLOSED, MAX_PRIORITIES, OPEN, ROOT, Graph
 from toolkit.engine.search.transposition import NO_NODE, key_at
 
 # The order of expansion. It is depth first while few nodes can be dropped, to keep few open.
 BEST_FIRST, SWEEP_LINE, DEPTH_FIRST = range(3)
 LAYER = 64  # the priorities for one f, or in a sweep for one progress: ties are broken by cost
-MOST_PROGRESS = 2 * DECK
+SWEPT_COLUMNS, RADIX = 4, 8  # no game has fewer columns
+MOST_PROGRESS = RADIX**SWEPT_COLUMNS - 1
+assert (MOST_PROGRESS + 1) * LAYER <= MAX_PRIORITIES
 NO_BUDGET, MAX_F_BUDGET = -1, 127
 BUDGETS = MAX_F_BUDGET + 2  # one more than any node has, so that it can stand for "keep none"
 _NEEDED = 0  # the `new_index` of a needed node until it is given its own
@@ -38,9 +39,13 @@ def push_in_order(graph: Graph, index: int, order: int) -> None:
 
 @inline
 def _progress(graph: Graph, index: int) -> int:
-    """The cards that are home, plus those that are not breaks. No move lowers it."""
-    held, _, off_table = key = key_at(graph, index)
-    return count(off_table & ~held) + DECK - count(breaks_in(key))
+    """A digit for each of the first columns, which rises as its breaks leave. So the sweep takes
+    stubs in lexicographic order, which keeps far fewer nodes ahead of it than a sum would."""
+    progress, breaks = 0, breaks_in(key_at(graph, index))
+    for column in range(SWEPT_COLUMNS):
+        digit = max(RADIX - 1 - count(breaks & graph.problem.piles[column]), 0)
+        progress = progress * RADIX + digit
+    return progress
 
 
 @inline
@@ -112,6 +117,7 @@ def _mark_needed(graph: Graph, by_budget: Array, best: int, to_beat: int) -> int
 
 @inline
 def _compact(graph: Graph, kept: int, order: int) -> None:
+    graph.counters.min_priority, graph.counters.priorities = 0, MAX_PRIORITIES
     open_list.clear(graph)
     for index in range(graph.counters.nodes):
         place = widen(graph.nodes[unsigned(index)].new_index)
