@@ -4,8 +4,8 @@ from toolkit.engine.bounds.relaxation import Relaxation, starting_bound
 from toolkit.engine.drivers.workspace import Workspace
 from toolkit.engine.position.layouts import pack_position
 from toolkit.engine.search.astar import UNLIMITED_WIDTH, AStar, find_cheapest_win
+from toolkit.engine.search.expansion_order import BEST_FIRST
 from toolkit.engine.search.limits import EXHAUSTED
-from toolkit.engine.search.memory_bound import BEST_FIRST
 
 
 def started(position, game):

@@ -14,13 +14,12 @@ from toolkit.engine.position.bitboards import ALL_CARDS, CLUBS
 from toolkit.engine.position.board import key_of, pile
 from toolkit.engine.position.moves import cost_of, list_moves, start
 from toolkit.engine.search import open_list
+from toolkit.engine.search.expansion_order import BEST_FIRST, DEPTH_FIRST, SWEEP_LINE
 from toolkit.engine.search.graph import SUPERSEDED, add, expand, initialise, load_board, unbox
 from toolkit.engine.search.limits import EXHAUSTED, GAVE_UP
-from toolkit.engine.search.memory_bound import BEST_FIRST, DEPTH_FIRST, SWEEP_LINE
 from toolkit.engine.search.partial_expansion import MAX_SUCCESSORS
 from toolkit.engine.search.transposition import NO_NODE, find
 from toolkit.game.solutions import replay
-from toolkit.model.results import MIN_MEMORY
 
 
 @entry
@@ -76,12 +75,13 @@ def _on_the_way(game, cells, deals):
             yield replay(start, game, " ".join(moves[:played]))
 
 
-def _cost_in_half_the_memory(position, game, cost_to_beat):
+def _cost_in_half_the_memory(position, game, cost_to_beat, order):
     """None if that is too little even depth first."""
     space, _ = started(position, game)
-    run_proof(space, cost_to_beat)
-    run_proof(space, cost_to_beat, MAX_SUCCESSORS + int(space.graph.counters["nodes"][0]) // 2)
-    return None if space.was_stopped or ASTAR["order"][0] == BEST_FIRST else proved_cost()
+    run_proof(space, cost_to_beat, order=order)
+    half = MAX_SUCCESSORS + int(space.graph.counters["nodes"][0]) // 2
+    run_proof(space, cost_to_beat, half, order)
+    return None if space.was_stopped or ASTAR["order"]["kind"][0] == BEST_FIRST else proved_cost()
 
 
 @pytest.mark.parametrize(
@@ -107,13 +107,13 @@ def test_astar_agrees_with_a_search_without_partial_expansion(game, cells, deals
         cost = _plain_cheapest(space.graph, 60_000)
         if cost != GAVE_UP:
             fewest, compared = cards_left + cost, compared + 1
-            assert proved(position, game, fewest + 1) == fewest, position
-            assert proved(position, game, fewest + 2) == fewest, position
-            assert proved(position, game, fewest + 1, order=SWEEP_LINE) == fewest, position
-            assert proved(position, game, fewest) == LOST, position
-            if (in_half := _cost_in_half_the_memory(position, game, cost + 2)) is not None:
-                assert in_half == cost, position
-                cramped += 1
+            for order in BEST_FIRST, SWEEP_LINE:
+                assert proved(position, game, fewest + 1, order=order) == fewest, position
+                assert proved(position, game, fewest + 2, order=order) == fewest, position
+                assert proved(position, game, fewest, order=order) == LOST, position
+                in_half = _cost_in_half_the_memory(position, game, cost + 2, order)
+                assert in_half in (cost, None), position
+                cramped += in_half is not None and order == BEST_FIRST
     assert compared >= 5
     assert cramped
 
@@ -137,13 +137,29 @@ def test_a_proof_that_fills_its_memory_goes_on_to_the_same_end(deal, fewest, nod
     assert found == (fewest if too_many else LOST)
 
 
+@pytest.mark.parametrize("too_many", [3, 30])
+@pytest.mark.slow
+def test_a_long_win_to_beat_costs_a_sweep_little(too_many):
+    """Without its passes, each move too many would double the states."""
+
+    def swept(deal, fewest, to_beat):
+        space, cards_left = started(layout(deal), Game.FREECELL)
+        run_proof(space, to_beat - cards_left, order=SWEEP_LINE)
+        assert cards_left + proved_cost() == fewest
+        return space.states
+
+    optima = [(deal, solve(deal, effort=Effort.OPTIMAL).moves) for deal in range(6, 12)]
+    least = sum(swept(deal, fewest, fewest) for deal, fewest in optima)
+    assert sum(swept(deal, fewest, fewest + too_many) for deal, fewest in optima) < 2 * least
+
+
 @pytest.mark.slow
 def test_a_sweep_in_a_third_of_the_memory_searches_little_twice():
     space, cards_left = started(layout(10), Game.FREECELL)
     run_proof(space, 85 - cards_left)
     roomy, nodes = space.states, int(space.graph.counters["nodes"][0])
     assert run_proof(space, 85 - cards_left, MAX_SUCCESSORS + nodes // 3) == EXHAUSTED
-    assert ASTAR["order"][0] == SWEEP_LINE
+    assert ASTAR["order"]["kind"][0] == SWEEP_LINE
     assert space.states - roomy < 1.1 * roomy
 
 
@@ -155,17 +171,17 @@ def test_a_proof_that_is_stopped_in_any_order_has_a_true_bound(to_beat, states, 
     space, cards_left = started(layout(11), Game.FREECELL)
     space.allow(states)
     run_proof(space, to_beat - cards_left, MAX_SUCCESSORS + 12_000)
-    assert (space.was_stopped, ASTAR["order"][0]) == (True, order)
+    assert (space.was_stopped, ASTAR["order"]["kind"][0]) == (True, order)
     assert starting_bound(RELAXATION, space.graph.problem) <= proved_cost() <= 79 - cards_left
 
 
 @pytest.mark.slow
 def test_a_win_that_is_found_after_dropping_nodes_is_replayed(monkeypatch):
-    roomy = solve(10, effort=Effort.OPTIMAL)
-    monkeypatch.setattr(shortening, "WIDEST", 0)
     monkeypatch.setattr(shortening, "LATER_BEAMS", ())
-    monkeypatch.setattr(workspace, "_USUAL_PROOF_NODES", 0)
-    cramped = solve(10, effort=Effort.OPTIMAL, limits=Limits(max_memory=MIN_MEMORY))
+    assert solve(10).moves > 85
+    roomy = solve(10, effort=Effort.OPTIMAL)
+    monkeypatch.setattr(workspace, "_proof_nodes", lambda _: MAX_SUCCESSORS + 30_000)
+    cramped = solve(10, effort=Effort.OPTIMAL)
     assert (cramped.moves, cramped.optimal, cramped.at_limit) == (85, True, False)
     assert cramped.states > roomy.states
     assert replay(layout(10), Game.FREECELL, cramped.solution).is_won

@@ -54,8 +54,15 @@ def test_a_low_limit_still_leaves_the_proof_states_to_raise_its_bound():
         solve_deals([1], Game.FREECELL, 4, effort, Limits(max_states=60_000))
         for effort in (Effort.SHORT, Effort.OPTIMAL)
     )
-    probe_only = solve_deals(
-        [1], Game.FREECELL, 4, Effort.OPTIMAL, Limits(max_states=short["states"][0] + 10_000)
-    )
+    for_the_probe = Limits(max_states=short["states"][0] + shortening.PROBE_STATES)
+    probe_only = solve_deals([1], Game.FREECELL, 4, Effort.OPTIMAL, for_the_probe)
     assert stopped["at_limit"] == [True]
     assert stopped["lower_bound"] > probe_only["lower_bound"] > short["lower_bound"]
+
+
+@pytest.mark.parametrize("left", [0, 50, 5000])
+def test_a_proof_with_too_few_states_for_a_wide_beam_keeps_the_short_win(left):
+    short = solve_deals([1], Game.FREECELL, 4, Effort.SHORT, Limits())
+    limits = Limits(max_states=short["states"][0] + shortening.PROBE_STATES + left)
+    stopped = solve_deals([1], Game.FREECELL, 4, Effort.OPTIMAL, limits)
+    assert (stopped["moves"], stopped["at_limit"]) == (short["moves"], [True])

@@ -12,7 +12,7 @@ from toolkit.engine.jit.records import Array
 from toolkit.engine.search.astar import UNLIMITED_WIDTH, AStar, find_cheapest_win
 from toolkit.engine.search.beam import Beam, find_short_win
 from toolkit.engine.search.beam_queue import BeamQueue
-from toolkit.engine.search.memory_bound import BEST_FIRST, SWEEP_LINE
+from toolkit.engine.search.expansion_order import BEST_FIRST, SWEEP_LINE
 from toolkit.game.games import Rules
 
 # In alternating colours, a first beam, and then each of these while the best win is at least so
@@ -26,9 +26,11 @@ LATER_BEAMS = (
     (18, Beam(12000, 256, streamlined=False, margin=42)),
 )
 # A proof starts with a probe by A*. What is left grows by a factor for each move between the
-# probe's bound and the win to beat. So a beam comes next, as wide as those states make worthwhile.
-PROBE_STATES, GROWTH_PER_MOVE = 10_000, 1.6
-STATES_PER_WIDTH, NARROWEST, WIDEST = 240, 300, 24_000
+# probe's bound and the win to beat, and is seldom SAFETY times as much as that.
+PROBE_STATES, GROWTH_PER_MOVE, SAFETY = 4000, 1.6, 5
+# If the limit may stop the proof, a wide beam comes first. It expands about twenty states for each
+# unit of width, so it takes a fifth of those that are left.
+STATES_PER_WIDTH, NARROWEST, WIDEST = 100, 300, 24_000
 
 # Building in suit A* is cheap, so `short` runs it with each f-layer cut at this width. A full A*
 # then proves that the win has at most TOLERANCE times the fewest moves.
@@ -68,6 +70,9 @@ class Shortener:
                 goal = space.run(find_short_win, *tables, beam, win.moves - cards_left)
                 win = replayed(goal) if goal >= 0 else win
 
+        def should_end() -> bool:
+            return SAFETY * _expected_states(win.moves - bound) < space.states_left
+
         if self._rules.builds_in_suit:
             prove(win.moves, SHORT_WIDTH)
             prove(win.moves if proving else math.ceil(win.moves / TOLERANCE))
@@ -82,11 +87,11 @@ class Shortener:
                 space.allow(PROBE_STATES)
                 prove(win.moves)
                 space.lift_allowance()
-                if (width := _proof_width(win.moves - bound, space.states_left)) >= NARROWEST:
-                    shorten(Beam(width, 24 + width // 40, streamlined=False, margin=72))
+                width = min(space.states_left // STATES_PER_WIDTH, WIDEST)
+                if not should_end() and width >= NARROWEST:
+                    shorten(Beam(width, 24 + width // 40, streamlined=False))
                 # A sweep that is stopped has raised no bound, so it runs only if it should end.
-                should_end = 4 * _expected_states(win.moves - bound) < space.states_left
-                prove(win.moves, order=SWEEP_LINE if should_end else BEST_FIRST)
+                prove(win.moves, order=SWEEP_LINE if should_end() else BEST_FIRST)
         return win, bound
 
     @cached_property
@@ -97,8 +102,3 @@ class Shortener:
 def _expected_states(gap: int) -> int:
     """Of a proof whose probe left so many moves open. No limit is as high as a gap of 100 gives."""
     return int(PROBE_STATES * GROWTH_PER_MOVE ** min(gap, 100))
-
-
-def _proof_width(gap: int, states_left: int) -> int:
-    """A beam expands about twenty states for each unit of width. It must end within the limit."""
-    return min(_expected_states(gap) // STATES_PER_WIDTH, states_left // 60, WIDEST)

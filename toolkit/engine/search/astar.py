@@ -16,6 +16,15 @@ from toolkit.engine.jit.records import Boxed, Int32, Record, Vector, sized
 from toolkit.engine.position.bitboards import ALL_CARDS
 from toolkit.engine.position.moves import COST_SHIFT, cost_of, start, without_cost
 from toolkit.engine.search import memory_bound, open_list, transposition
+from toolkit.engine.search.expansion_order import (
+    BEST_FIRST,
+    LAYER,
+    MOST_PROGRESS,
+    NO_THRESHOLD,
+    Order,
+    push_in_order,
+    start_next_pass,
+)
 from toolkit.engine.search.graph import (
     CLOSED,
     MAX_PRIORITIES,
@@ -27,7 +36,7 @@ from toolkit.engine.search.graph import (
     unbox,
 )
 from toolkit.engine.search.limits import EXHAUSTED, NEEDS_MEMORY, resumes
-from toolkit.engine.search.memory_bound import BEST_FIRST, BUDGETS, LAYER, MAX_F_BUDGET, NO_BUDGET
+from toolkit.engine.search.memory_bound import BUDGETS, MAX_F_BUDGET, NO_BUDGET
 from toolkit.engine.search.move_pruning import LastMove, last_move, uncovered_between
 from toolkit.engine.search.partial_expansion import (
     BATCH,
@@ -45,7 +54,7 @@ class AStar(Record):
     batch_nodes: Vector[int] = sized(BATCH)
     batch_slots: Vector[int] = sized(BATCH)  # in the relaxation's memo
     buffer: ExpansionBuffer
-    order: int  # see `memory_bound`
+    order: Order
     min_f: int  # no open node has a lower f
     taken_from_layer: int  # a *layer* is the nodes of one f
     first_cut: int  # the f of the first layer that was cut short
@@ -70,34 +79,37 @@ def find_cheapest_win(
 
     `AStar.proved` is left at that win's cost, or at `to_beat` if there is none. It is lower if a
     limit stopped the search, or if a layer was cut short for having more than `width` nodes. The
-    `order` is BEST_FIRST or SWEEP_LINE, which is faster if there is no cheaper win.
+    `order` is BEST_FIRST or SWEEP_LINE, which is faster but raises no bound until it ends.
     """
     graph, relaxation, state = unbox(boxed), relaxations[0], states[0]
     counters = graph.counters
     most_nodes -= MAX_SUCCESSORS
     if not resumes(graph.counters):
-        layers = to_beat if order == BEST_FIRST else memory_bound.MOST_PROGRESS
+        layers, threshold = (to_beat, NO_THRESHOLD) if order == BEST_FIRST else (MOST_PROGRESS, 0)
         start(graph.problem, graph.board, False, False)
         initialise(graph, min((layers + 1) * LAYER, MAX_PRIORITIES), FEW_SLOTS)
-        state.order, state.min_f, state.taken_from_layer = order, 0, 0
+        state.order.kind, state.order.threshold = order, threshold
+        state.min_f = state.taken_from_layer = 0
         state.best, state.allowance = EXHAUSTED, memory_bound.node_allowance(0, most_nodes)
         state.to_beat = state.first_cut = to_beat
     while counters.expanded < counters.max_expanded:
         if counters.nodes > state.allowance:
-            state.best, state.allowance, state.order = memory_bound.drop_closed_nodes(
-                graph, state.by_budget, state.best, state.to_beat, most_nodes
+            state.best, state.allowance = memory_bound.drop_closed_nodes(
+                graph, state.order, state.by_budget, state.best, state.to_beat, most_nodes
             )
             if 100 * counters.nodes > 99 * state.allowance:  # too little was freed to go on
                 break
         if counters.nodes + MAX_SUCCESSORS > len(graph.nodes):
             counters.is_paused = True
             return NEEDS_MEMORY
-        if state.taken_from_layer > width and state.order == BEST_FIRST:
+        if state.taken_from_layer > width and state.order.kind == BEST_FIRST:
             state.first_cut = min(state.first_cut, state.min_f)
             counters.min_priority = (state.min_f + 1) * LAYER
         grow_memo(relaxation.memo, counters.nodes // 2)
         taken = _take_batch(graph, relaxation, state)
-        if not taken:
+        if not taken and state.order.threshold != NO_THRESHOLD:
+            start_next_pass(graph, state.order, state.to_beat, most_nodes)
+        elif not taken:
             state.proved = min(state.first_cut, state.to_beat)
             return state.best
         for at in range(taken - 1, -1, -1):
@@ -115,7 +127,7 @@ def find_cheapest_win(
 def _take_batch(graph: Graph, relaxation: Relaxation, state: AStar) -> int:
     """Pop and decode a few nodes of the lowest layer, if it can hold a cheaper win. Count them."""
     counters, taken, batch_layer = graph.counters, 0, 0
-    is_best_first = state.order == BEST_FIRST
+    is_best_first = state.order.kind == BEST_FIRST
     while taken < min(BATCH, max(counters.max_expanded - counters.expanded, 1)):
         index = open_list.pop(graph)
         if index == NO_NODE:
@@ -123,7 +135,7 @@ def _take_batch(graph: Graph, relaxation: Relaxation, state: AStar) -> int:
         node, layer = graph.nodes[unsigned(index)], counters.min_priority // LAYER
         transposition.prefetch_node(graph, widen(node.next_open))
         if (is_best_first and layer >= state.to_beat) or (taken and layer > batch_layer):
-            memory_bound.push_in_order(graph, index, state.order)
+            push_in_order(graph, index, state.order)
             break
         if node.state == OPEN:
             if is_best_first:
@@ -196,4 +208,4 @@ def _insert_successors(graph: Graph, state: AStar) -> None:
         node = graph.nodes[unsigned(index)]
         node.parent, node.move, node.cost = child.parent, without_cost(widen(child.move)), cost
         node.f, node.state = max(state.min_f, parent.f + child.f_rise), OPEN
-        memory_bound.push_in_order(graph, index, state.order)
+        push_in_order(graph, index, state.order)

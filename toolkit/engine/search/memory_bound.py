@@ -1,51 +1,29 @@
 """Memory-bounded A*: when the table is full, drop closed nodes that no open node descends from.
 
-They may be searched again, but the result is the same. To keep that rare, the search then changes
-to sweep-line order (Christensen, Kristensen and Mailund, 2001): it takes the nodes with the least
-*progress* first. No move lowers progress, so the nodes behind the sweep are never met again.
-A proof may also sweep from its start, which keeps similar positions together in the caches.
+They may be searched again, but the result is the same. To keep that rare, the search goes on as a
+sweep (see `expansion_order`), which never meets the nodes behind it again. It goes depth first
+while few nodes can be dropped, to keep few open.
 """
 
 from toolkit.engine.jit.decorators import inline, kernel
-from toolkit.engine.jit.intrinsics import count, unsigned, widen
+from toolkit.engine.jit.intrinsics import unsigned, widen
 from toolkit.engine.jit.records import Array
-from toolkit.engine.position.board import breaks_in
 from toolkit.engine.search import open_list, transposition
+from toolkit.engine.search.expansion_order import (
+    DEPTH_FIRST,
+    MOST_PROGRESS,
+    NO_THRESHOLD,
+    SWEEP_LINE,
+    Order,
+    progress_of,
+    push_open_nodes,
+)
 from toolkit.engine.search.graph import CLOSED, MAX_PRIORITIES, OPEN, ROOT, Graph
-from toolkit.engine.search.transposition import NO_NODE, key_at
+from toolkit.engine.search.transposition import NO_NODE
 
-# The order of expansion. It is depth first while few nodes can be dropped, to keep few open.
-BEST_FIRST, SWEEP_LINE, DEPTH_FIRST = range(3)
-LAYER = 64  # the priorities for one f, or in a sweep for one progress: ties are broken by cost
-SWEPT_COLUMNS, RADIX = 4, 8  # no game has fewer columns
-MOST_PROGRESS = RADIX**SWEPT_COLUMNS - 1
-assert (MOST_PROGRESS + 1) * LAYER <= MAX_PRIORITIES
 NO_BUDGET, MAX_F_BUDGET = -1, 127
 BUDGETS = MAX_F_BUDGET + 2  # one more than any node has, so that it can stand for "keep none"
 _NEEDED = 0  # the `new_index` of a needed node until it is given its own
-
-
-@inline
-def push_in_order(graph: Graph, index: int, order: int) -> None:
-    """A sweep takes the cheapest node of a layer first, so that it never reopens a position. The
-    other orders take the costliest, which is nearest to a win; depth first has a single layer."""
-    node = graph.nodes[unsigned(index)]
-    cost = min(widen(node.cost), LAYER - 1)
-    if order == SWEEP_LINE:
-        open_list.push(graph, index, _progress(graph, index) * LAYER + cost)
-    else:
-        open_list.push(graph, index, node.f * (order == BEST_FIRST) * LAYER + LAYER - 1 - cost)
-
-
-@inline
-def _progress(graph: Graph, index: int) -> int:
-    """A digit for each of the first columns, which rises as its breaks leave. So the sweep takes
-    stubs in lexicographic order, which keeps far fewer nodes ahead of it than a sum would."""
-    progress, breaks = 0, breaks_in(key_at(graph, index))
-    for column in range(SWEPT_COLUMNS):
-        digit = max(RADIX - 1 - count(breaks & graph.problem.piles[column]), 0)
-        progress = progress * RADIX + digit
-    return progress
 
 
 @inline
@@ -57,9 +35,9 @@ def node_allowance(needed: int, most_nodes: int) -> int:
 
 @kernel
 def drop_closed_nodes(
-    graph: Graph, by_budget: Array, best: int, to_beat: int, most_nodes: int
-) -> tuple[int, int, int]:
-    """Return the best win's new index, the next allowance, and the order in which to continue.
+    graph: Graph, order: Order, by_budget: Array, best: int, to_beat: int, most_nodes: int
+) -> tuple[int, int]:
+    """Set the order in which to continue. Return the best win's new index, and the next allowance.
 
     The *needed* nodes are the open ones, the best win, and their ancestors. Half of the remaining
     room goes to other closed nodes: those with the largest f budget, which took longest to search,
@@ -85,9 +63,11 @@ def drop_closed_nodes(
             node.parent = NO_NODE
         node.new_index, kept = kept, kept + 1
     best = widen(graph.nodes[best].new_index) if best >= 0 else best
-    order = DEPTH_FIRST if allowance == most_nodes else SWEEP_LINE
-    _compact(graph, kept, order)
-    return best, allowance, order
+    order.kind = DEPTH_FIRST if allowance == most_nodes else SWEEP_LINE
+    order.threshold = NO_THRESHOLD
+    _compact(graph, kept)
+    push_open_nodes(graph, order, to_beat)
+    return best, allowance
 
 
 @inline
@@ -102,13 +82,13 @@ def _mark_needed(graph: Graph, by_budget: Array, best: int, to_beat: int) -> int
         node = graph.nodes[unsigned(index)]
         is_needed = index == best or (node.state == OPEN and node.f < to_beat)
         node.new_index = _NEEDED if is_needed else NO_NODE
-        swept = min(swept, _progress(graph, index) if is_needed else MOST_PROGRESS)
+        swept = min(swept, progress_of(graph, index) if is_needed else MOST_PROGRESS)
     for index in range(total - 1, -1, -1):
         node = graph.nodes[unsigned(index)]
         if node.new_index == _NEEDED:
             needed += 1
             graph.nodes[unsigned(max(node.parent, ROOT))].new_index = _NEEDED
-        elif _progress(graph, index) < swept:
+        elif progress_of(graph, index) < swept:
             node.f_budget = NO_BUDGET
         elif node.state == CLOSED and node.f_budget >= 0:
             by_budget[unsigned(node.f_budget)] += 1
@@ -116,14 +96,12 @@ def _mark_needed(graph: Graph, by_budget: Array, best: int, to_beat: int) -> int
 
 
 @inline
-def _compact(graph: Graph, kept: int, order: int) -> None:
+def _compact(graph: Graph, kept: int) -> None:
     graph.counters.min_priority, graph.counters.priorities = 0, MAX_PRIORITIES
     open_list.clear(graph)
     for index in range(graph.counters.nodes):
         place = widen(graph.nodes[unsigned(index)].new_index)
         if place != NO_NODE:
             graph.nodes[unsigned(place)] = graph.nodes[unsigned(index)]
-            if graph.nodes[unsigned(place)].state == OPEN:
-                push_in_order(graph, place, order)
     graph.counters.nodes = kept
     transposition.rehash(graph, graph.counters.slot_mask + 1)
