@@ -14,7 +14,7 @@ from toolkit.engine.position.bitboards import ALL_CARDS, CLUBS
 from toolkit.engine.position.board import key_of, pile
 from toolkit.engine.position.moves import cost_of, list_moves, start
 from toolkit.engine.search import open_list
-from toolkit.engine.search.expansion_order import BEST_FIRST, DEPTH_FIRST, SWEEP_LINE
+from toolkit.engine.search.expansion_order import BEST_FIRST, DEPTH_FIRST, SWEEP_LINE, WEIGHTED
 from toolkit.engine.search.graph import SUPERSEDED, add, expand, initialise, load_board, unbox
 from toolkit.engine.search.limits import EXHAUSTED, GAVE_UP
 from toolkit.engine.search.partial_expansion import MAX_SUCCESSORS
@@ -81,7 +81,7 @@ def _cost_in_half_the_memory(position, game, cost_to_beat, order):
     run_proof(space, cost_to_beat, order=order)
     half = MAX_SUCCESSORS + int(space.graph.counters["nodes"][0]) // 2
     run_proof(space, cost_to_beat, half, order)
-    return None if space.was_stopped or ASTAR["order"]["kind"][0] == BEST_FIRST else proved_cost()
+    return None if space.was_stopped or ASTAR["order"][0] == BEST_FIRST else proved_cost()
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_astar_agrees_with_a_search_without_partial_expansion(game, cells, deals
         cost = _plain_cheapest(space.graph, 60_000)
         if cost != GAVE_UP:
             fewest, compared = cards_left + cost, compared + 1
-            for order in BEST_FIRST, SWEEP_LINE:
+            for order in BEST_FIRST, WEIGHTED:
                 assert proved(position, game, fewest + 1, order=order) == fewest, position
                 assert proved(position, game, fewest + 2, order=order) == fewest, position
                 assert proved(position, game, fewest, order=order) == LOST, position
@@ -139,18 +139,18 @@ def test_a_proof_that_fills_its_memory_goes_on_to_the_same_end(deal, fewest, nod
 
 @pytest.mark.parametrize("too_many", [3, 30])
 @pytest.mark.slow
-def test_a_long_win_to_beat_costs_a_sweep_little(too_many):
-    """Without its passes, each move too many would double the states."""
+def test_a_long_win_to_beat_costs_a_weighted_proof_little(too_many):
+    """In a sweep alone, each move too many would double the states."""
 
-    def swept(deal, fewest, to_beat):
+    def states(deal, fewest, to_beat):
         space, cards_left = started(layout(deal), Game.FREECELL)
-        run_proof(space, to_beat - cards_left, order=SWEEP_LINE)
+        run_proof(space, to_beat - cards_left, order=WEIGHTED)
         assert cards_left + proved_cost() == fewest
         return space.states
 
     optima = [(deal, solve(deal, effort=Effort.OPTIMAL).moves) for deal in range(6, 12)]
-    least = sum(swept(deal, fewest, fewest) for deal, fewest in optima)
-    assert sum(swept(deal, fewest, fewest + too_many) for deal, fewest in optima) < 2 * least
+    least = sum(states(deal, fewest, fewest) for deal, fewest in optima)
+    assert sum(states(deal, fewest, fewest + too_many) for deal, fewest in optima) < 2 * least
 
 
 @pytest.mark.slow
@@ -159,7 +159,7 @@ def test_a_sweep_in_a_third_of_the_memory_searches_little_twice():
     run_proof(space, 85 - cards_left)
     roomy, nodes = space.states, int(space.graph.counters["nodes"][0])
     assert run_proof(space, 85 - cards_left, MAX_SUCCESSORS + nodes // 3) == EXHAUSTED
-    assert ASTAR["order"]["kind"][0] == SWEEP_LINE
+    assert ASTAR["order"][0] == SWEEP_LINE
     assert space.states - roomy < 1.1 * roomy
 
 
@@ -171,7 +171,7 @@ def test_a_proof_that_is_stopped_in_any_order_has_a_true_bound(to_beat, states, 
     space, cards_left = started(layout(11), Game.FREECELL)
     space.allow(states)
     run_proof(space, to_beat - cards_left, MAX_SUCCESSORS + 12_000)
-    assert (space.was_stopped, ASTAR["order"]["kind"][0]) == (True, order)
+    assert (space.was_stopped, ASTAR["order"][0]) == (True, order)
     assert starting_bound(RELAXATION, space.graph.problem) <= proved_cost() <= 79 - cards_left
 
 

@@ -12,7 +12,7 @@ from toolkit.engine.jit.records import Array
 from toolkit.engine.search.astar import UNLIMITED_WIDTH, AStar, find_cheapest_win
 from toolkit.engine.search.beam import Beam, find_short_win
 from toolkit.engine.search.beam_queue import BeamQueue
-from toolkit.engine.search.expansion_order import BEST_FIRST, SWEEP_LINE
+from toolkit.engine.search.expansion_order import BEST_FIRST, WEIGHTED
 from toolkit.game.games import Rules
 
 # In alternating colours, a first beam, and then each of these while the best win is at least so
@@ -90,8 +90,8 @@ class Shortener:
                 width = min(space.states_left // STATES_PER_WIDTH, WIDEST)
                 if not should_end() and width >= NARROWEST:
                     shorten(Beam(width, 24 + width // 40, streamlined=False))
-                # A sweep that is stopped has raised no bound, so it runs only if it should end.
-                prove(win.moves, order=SWEEP_LINE if should_end() else BEST_FIRST)
+                # The faster order has raised no bound if it is stopped.
+                prove(win.moves, order=WEIGHTED if should_end() else BEST_FIRST)
         return win, bound
 
     @cached_property

@@ -19,15 +19,15 @@ from toolkit.engine.search import memory_bound, open_list, transposition
 from toolkit.engine.search.expansion_order import (
     BEST_FIRST,
     LAYER,
-    MOST_PROGRESS,
-    NO_THRESHOLD,
-    Order,
+    SWEEP_LINE,
+    WEIGHTED,
+    is_time_to_sweep,
+    priorities_of,
     push_in_order,
-    start_next_pass,
+    reorder,
 )
 from toolkit.engine.search.graph import (
     CLOSED,
-    MAX_PRIORITIES,
     OPEN,
     SUPERSEDED,
     BoxedGraph,
@@ -54,7 +54,7 @@ class AStar(Record):
     batch_nodes: Vector[int] = sized(BATCH)
     batch_slots: Vector[int] = sized(BATCH)  # in the relaxation's memo
     buffer: ExpansionBuffer
-    order: Order
+    order: int  # see `expansion_order`
     min_f: int  # no open node has a lower f
     taken_from_layer: int  # a *layer* is the nodes of one f
     first_cut: int  # the f of the first layer that was cut short
@@ -79,37 +79,36 @@ def find_cheapest_win(
 
     `AStar.proved` is left at that win's cost, or at `to_beat` if there is none. It is lower if a
     limit stopped the search, or if a layer was cut short for having more than `width` nodes. The
-    `order` is BEST_FIRST or SWEEP_LINE, which is faster but raises no bound until it ends.
+    `order` is BEST_FIRST or WEIGHTED, which is faster but raises no bound until it ends.
     """
     graph, relaxation, state = unbox(boxed), relaxations[0], states[0]
     counters = graph.counters
     most_nodes -= MAX_SUCCESSORS
     if not resumes(graph.counters):
-        layers, threshold = (to_beat, NO_THRESHOLD) if order == BEST_FIRST else (MOST_PROGRESS, 0)
         start(graph.problem, graph.board, False, False)
-        initialise(graph, min((layers + 1) * LAYER, MAX_PRIORITIES), FEW_SLOTS)
-        state.order.kind, state.order.threshold = order, threshold
-        state.min_f = state.taken_from_layer = 0
+        initialise(graph, priorities_of(order, to_beat), FEW_SLOTS)
+        state.order, state.min_f, state.taken_from_layer = order, 0, 0
         state.best, state.allowance = EXHAUSTED, memory_bound.node_allowance(0, most_nodes)
         state.to_beat = state.first_cut = to_beat
     while counters.expanded < counters.max_expanded:
         if counters.nodes > state.allowance:
-            state.best, state.allowance = memory_bound.drop_closed_nodes(
-                graph, state.order, state.by_budget, state.best, state.to_beat, most_nodes
+            state.best, state.allowance, state.order = memory_bound.drop_closed_nodes(
+                graph, state.by_budget, state.best, state.to_beat, most_nodes
             )
             if 100 * counters.nodes > 99 * state.allowance:  # too little was freed to go on
                 break
         if counters.nodes + MAX_SUCCESSORS > len(graph.nodes):
             counters.is_paused = True
             return NEEDS_MEMORY
-        if state.taken_from_layer > width and state.order.kind == BEST_FIRST:
+        if state.taken_from_layer > width and state.order == BEST_FIRST:
             state.first_cut = min(state.first_cut, state.min_f)
             counters.min_priority = (state.min_f + 1) * LAYER
+        if state.order == WEIGHTED and is_time_to_sweep(graph, state.to_beat, most_nodes):
+            state.order = SWEEP_LINE
+            reorder(graph, state.order, state.to_beat)
         grow_memo(relaxation.memo, counters.nodes // 2)
         taken = _take_batch(graph, relaxation, state)
-        if not taken and state.order.threshold != NO_THRESHOLD:
-            start_next_pass(graph, state.order, state.to_beat, most_nodes)
-        elif not taken:
+        if not taken:
             state.proved = min(state.first_cut, state.to_beat)
             return state.best
         for at in range(taken - 1, -1, -1):
@@ -127,7 +126,7 @@ def find_cheapest_win(
 def _take_batch(graph: Graph, relaxation: Relaxation, state: AStar) -> int:
     """Pop and decode a few nodes of the lowest layer, if it can hold a cheaper win. Count them."""
     counters, taken, batch_layer = graph.counters, 0, 0
-    is_best_first = state.order.kind == BEST_FIRST
+    is_best_first = state.order == BEST_FIRST
     while taken < min(BATCH, max(counters.max_expanded - counters.expanded, 1)):
         index = open_list.pop(graph)
         if index == NO_NODE:

@@ -8,17 +8,15 @@ while few nodes can be dropped, to keep few open.
 from toolkit.engine.jit.decorators import inline, kernel
 from toolkit.engine.jit.intrinsics import unsigned, widen
 from toolkit.engine.jit.records import Array
-from toolkit.engine.search import open_list, transposition
+from toolkit.engine.search import transposition
 from toolkit.engine.search.expansion_order import (
     DEPTH_FIRST,
     MOST_PROGRESS,
-    NO_THRESHOLD,
     SWEEP_LINE,
-    Order,
     progress_of,
-    push_open_nodes,
+    reorder,
 )
-from toolkit.engine.search.graph import CLOSED, MAX_PRIORITIES, OPEN, ROOT, Graph
+from toolkit.engine.search.graph import CLOSED, OPEN, ROOT, Graph
 from toolkit.engine.search.transposition import NO_NODE
 
 NO_BUDGET, MAX_F_BUDGET = -1, 127
@@ -35,9 +33,9 @@ def node_allowance(needed: int, most_nodes: int) -> int:
 
 @kernel
 def drop_closed_nodes(
-    graph: Graph, order: Order, by_budget: Array, best: int, to_beat: int, most_nodes: int
-) -> tuple[int, int]:
-    """Set the order in which to continue. Return the best win's new index, and the next allowance.
+    graph: Graph, by_budget: Array, best: int, to_beat: int, most_nodes: int
+) -> tuple[int, int, int]:
+    """Return the best win's new index, the next allowance, and the order in which to continue.
 
     The *needed* nodes are the open ones, the best win, and their ancestors. Half of the remaining
     room goes to other closed nodes: those with the largest f budget, which took longest to search,
@@ -63,11 +61,10 @@ def drop_closed_nodes(
             node.parent = NO_NODE
         node.new_index, kept = kept, kept + 1
     best = widen(graph.nodes[best].new_index) if best >= 0 else best
-    order.kind = DEPTH_FIRST if allowance == most_nodes else SWEEP_LINE
-    order.threshold = NO_THRESHOLD
+    order = DEPTH_FIRST if allowance == most_nodes else SWEEP_LINE
     _compact(graph, kept)
-    push_open_nodes(graph, order, to_beat)
-    return best, allowance
+    reorder(graph, order, to_beat)
+    return best, allowance, order
 
 
 @inline
@@ -97,8 +94,6 @@ def _mark_needed(graph: Graph, by_budget: Array, best: int, to_beat: int) -> int
 
 @inline
 def _compact(graph: Graph, kept: int) -> None:
-    graph.counters.min_priority, graph.counters.priorities = 0, MAX_PRIORITIES
-    open_list.clear(graph)
     for index in range(graph.counters.nodes):
         place = widen(graph.nodes[unsigned(index)].new_index)
         if place != NO_NODE:
