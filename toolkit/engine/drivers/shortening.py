@@ -17,13 +17,13 @@ from toolkit.game.games import Rules
 
 # In alternating colours, a first beam, and then each of these while the best win is at least so
 # many moves above the last beam's least total.
-FIRST_BEAM = Beam(48, 12, streamlined=True)
+FIRST_BEAM = Beam(64, 12, streamlined=True)
 LATER_BEAMS = (
-    (0, Beam(100, 24, streamlined=True, margin=42, is_later_pass=True)),
-    (2.5, Beam(200, 36, streamlined=True, margin=42, is_later_pass=True)),
-    (4.75, Beam(420, 64, streamlined=True, margin=42, is_later_pass=True)),
-    (10, Beam(2000, 96, streamlined=False, margin=42)),
-    (18, Beam(12000, 256, streamlined=False, margin=42)),
+    (0, Beam(110, 24, streamlined=True, margin=46, is_later_pass=True)),
+    (2.5, Beam(180, 36, streamlined=True, margin=48, is_later_pass=True)),
+    (4.75, Beam(400, 64, streamlined=True, margin=54, is_later_pass=True)),
+    (10, Beam(2000, 96, streamlined=False, margin=60)),
+    (18, Beam(12000, 256, streamlined=False, margin=60)),
 )
 # A proof starts with a probe by A*. What is left grows by a factor for each move between the
 # probe's bound and the win to beat, and is seldom SAFETY times as much as that.

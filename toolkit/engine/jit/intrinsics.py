@@ -140,6 +140,14 @@ def prefetch(builder: Any, words: Any, index: Any) -> None:
     call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
 
+@instruction(Gives.NOTHING)
+def prefetch_record(builder: Any, records: Any, index: Any) -> None:
+    """Every cache line of a padded record."""
+    start = builder.bitcast(builder.gep(records, [index]), _BYTES.as_pointer())
+    for line in range(records.type.pointee.count // LANES):
+        prefetch(builder, start, _WORD(line))
+
+
 @_gives_integer
 def lanes_equal(builder: Any, lanes: Any, value: Any) -> Any:
     return as_set(builder, _compare(builder, "==", load(builder, lanes, _BYTES), value))

@@ -22,40 +22,34 @@ from toolkit.engine.eval.distance.network import (
 )
 from toolkit.engine.eval.network import SCORE_UNIT
 from toolkit.engine.jit.decorators import entry, inline
-from toolkit.engine.jit.intrinsics import highest, unsigned, widen
+from toolkit.engine.jit.intrinsics import highest, prefetch, unsigned, widen
 from toolkit.engine.jit.records import Boxed
 from toolkit.engine.position.bitboards import ALL_CARDS
-from toolkit.engine.position.board import key_of
+from toolkit.engine.position.board import copy_board, key_of
 from toolkit.engine.position.moves import advance, cost_of, list_moves, start
 from toolkit.engine.search import beam_queue, transposition
-from toolkit.engine.search.beam_queue import (
-    MAX_LAYER,
-    NO_CANDIDATE,
-    PRIORITIES,
-    BeamQueue,
-    Candidate,
-)
+from toolkit.engine.search.beam_queue import BATCH, MAX_LAYER, PRIORITIES, BeamQueue
 from toolkit.engine.search.graph import CLOSED, ROOT, BoxedGraph, Graph, add, initialise, unbox
 from toolkit.engine.search.limits import EXHAUSTED, NEEDS_MEMORY, at_limit, pauses, resumes
-from toolkit.engine.search.transposition import NO_NODE
+from toolkit.engine.search.transposition import NO_NODE, hash_of
 
 SLOTS_PER_WIDTH = 160
-MIN_QUOTA = 4
+MIN_QUOTA = 6
 MOVE_BITS = 32
+LOSS_EIGHTHS = 13  # a move's estimated loss counts 13/8 times
 # The rest are scores. A layer's quota is width * (gap + EXTRA_GAP) / USUAL_GAP + MIN_QUOTA.
-EXTRA_GAP, USUAL_GAP, MAX_GAP = 2 * SCORE_UNIT, 8 * SCORE_UNIT, 20 * SCORE_UNIT
-FIRST_WINDOW, WINDOW_GROWTH = 8 * SCORE_UNIT, 10
-DOUBLING_GAP = 16 * SCORE_UNIT  # that doubles a beam's margin
+EXTRA_GAP, USUAL_GAP, MAX_GAP = 20, 8 * SCORE_UNIT, 20 * SCORE_UNIT
+FIRST_WINDOW, WINDOW_GROWTH = 8 * SCORE_UNIT, 6
 BEYOND_WINDOW = 10  # moves so far outside it are queued too, for a later pass
 BUCKET_PENALTY = 7  # added each time that a position's diversity bucket doubles
-RARE_MOVES = 44  # a position so far inside the window also tries the moves that streamlining skips
+RARE_MOVES = 24  # a position so far inside the window also tries the moves that streamlining skips
 
 
 class Beam(NamedTuple):
     width: int
     per_bucket: int  # positions in a diversity bucket; else reversible moves would fill the layer
     streamlined: bool  # whether every card goes home at once
-    margin: int = 6 * SCORE_UNIT  # by which an estimate may exceed the cost to beat, with no gap
+    margin: int = 6 * SCORE_UNIT  # by which an estimate may exceed the cost to beat
     is_later_pass: bool = False  # of the beam before, which must be streamlined alike
 
 
@@ -83,37 +77,43 @@ def find_short_win(
     while not at_limit(graph.counters):
         if pauses(graph.counters, len(graph.nodes)):
             return NEEDS_MEMORY
-        index, bucket, left = ROOT, 1, to_beat - 1 - queue.layer
-        if queue.saved:
-            most = _most_worth_trying(queue, beam, left)
-            slot = beam_queue.pop(queue, most) if queue.quota else NO_CANDIDATE
-            if slot == NO_CANDIDATE:
-                if queue.layer >= min(queue.last_layer, to_beat - 1, MAX_LAYER):
-                    break
-                _next_layer(queue, beam.width)
-                continue
-            index, bucket = _make(graph, queue, queue.candidates[unsigned(slot)], beam.per_bucket)
-            if index == NO_NODE:
-                continue
-        if graph.board.home == ALL_CARDS:
-            return index
-        queue.quota -= 1
-        node = graph.nodes[unsigned(index)]
-        node.h, node.estimate = estimate(network, relaxations[0].stubs, graph.problem, graph.board)
-        if node.estimate < queue.best:
-            queue.best, queue.gap = node.estimate, max(node.estimate - SCORE_UNIT * node.h, 0)
-        score = node.estimate + BUCKET_PENALTY * highest(bucket)
-        limit = min(_most_worth_trying(queue, beam, left), queue.best + queue.window)
-        if index == ROOT or (node.h <= left and score <= limit):
-            _push_moves(graph, queue, network, index, score, limit)
+        left = to_beat - 1 - queue.layer
+        most = SCORE_UNIT * left + beam.margin
+        taken = _make_batch(graph, queue, most) if queue.saved else 1  # the root comes alone
+        if not taken:
+            if queue.layer >= min(queue.last_layer, to_beat - 1, MAX_LAYER):
+                break
+            _next_layer(queue, beam.width)
+        for at in range(taken):
+            index, bucket = _admit(graph, queue, at, beam.per_bucket) if queue.saved else (ROOT, 1)
+            if index != NO_NODE:
+                if graph.board.home == ALL_CARDS:
+                    return index
+                _evaluate(graph, queue, network, relaxations[0], beam, index, bucket, left)
     return EXHAUSTED
 
 
 @inline
-def _most_worth_trying(queue: BeamQueue, beam: Beam, left: int) -> int:
-    """The highest estimate that may still lead to a win within the cost that is left. Estimates
-    are less sure where the gap is large."""
-    return SCORE_UNIT * left + beam.margin + beam.margin * queue.gap // DOUBLING_GAP
+def _evaluate(
+    graph: Graph,
+    queue: BeamQueue,
+    network: DistanceNetwork,
+    relaxation: Relaxation,
+    beam: Beam,
+    index: int,
+    bucket: int,
+    left: int,
+) -> None:
+    """Estimate the node that is on the graph's board, and queue its moves if it ranks well."""
+    queue.quota -= 1
+    node = graph.nodes[unsigned(index)]
+    node.h, node.estimate = estimate(network, relaxation.stubs, graph.problem, graph.board)
+    if node.estimate < queue.best:
+        queue.best, queue.gap = node.estimate, max(node.estimate - SCORE_UNIT * node.h, 0)
+    score = node.estimate + BUCKET_PENALTY * highest(bucket)
+    limit = min(SCORE_UNIT * left + beam.margin, queue.best + queue.window)
+    if index == ROOT or (node.h <= left and score <= limit):
+        _push_moves(graph, queue, network, index, score, limit)
 
 
 @inline
@@ -129,20 +129,37 @@ def _next_layer(queue: BeamQueue, width: int) -> None:
 
 
 @inline
-def _make(graph: Graph, queue: BeamQueue, candidate: Candidate, per_bucket: int) -> tuple[int, int]:
-    """Make a candidate's move on the graph's board. Return the new node, or NO_NODE if the position
+def _make_batch(graph: Graph, queue: BeamQueue, limit: int) -> int:
+    """Make the layer's next few candidates within a limit, as the graph's `children`. Count them.
+
+    Each step prefetches for the next, as a wide beam's tables are far larger than the caches."""
+    most = min(BATCH, queue.quota, graph.counters.max_expanded - graph.counters.expanded)
+    taken = beam_queue.pop_batch(queue, most, limit)
+    transposition.reserve(graph, taken)
+    for at in range(taken):
+        candidate, child = queue.batch[unsigned(at)], graph.children[unsigned(at)]
+        beam_queue.load_parent(queue, graph, candidate, child)
+        advance(graph.problem, child, widen(candidate.move))
+        queue.codes[unsigned(at)] = code = hash_of(key_of(child))
+        prefetch(graph.slots, code & graph.counters.slot_mask)
+    for at in range(taken):
+        transposition.prefetch_match(graph, queue.codes[unsigned(at)])
+    return taken
+
+
+@inline
+def _admit(graph: Graph, queue: BeamQueue, at: int, per_bucket: int) -> tuple[int, int]:
+    """Put one of the batch on the graph's board. Return its new node, or NO_NODE if the position
     was reached as cheaply or its diversity bucket is full; and the size of that bucket."""
-    beam_queue.load_parent(queue, graph, candidate)
-    advance(graph.problem, graph.board, widen(candidate.move))
-    transposition.reserve(graph, 1)
-    known, slot = transposition.find(graph, key_of(graph.board))
+    beam_queue.prefetch_ahead(queue)
+    candidate, child = queue.batch[unsigned(at)], graph.children[unsigned(at)]
+    known, slot = transposition.find_hashed(graph, key_of(child), queue.codes[unsigned(at)])
     if known != NO_NODE and graph.nodes[unsigned(known)].cost <= queue.layer:
         return NO_NODE, 0
-    index, bucket = NO_NODE, beam_queue.join_bucket(queue, graph.board)
+    index, bucket = NO_NODE, beam_queue.join_bucket(queue, child)
     if bucket <= per_bucket:
-        index = add(
-            graph, graph.board, slot, widen(candidate.parent), widen(candidate.move), queue.layer
-        )
+        copy_board(graph.board, child)
+        index = add(graph, child, slot, widen(candidate.parent), widen(candidate.move), queue.layer)
     return index, bucket
 
 
@@ -158,7 +175,7 @@ def _push_moves(
     # Two passes, so that no branch depends on the network's output.
     for at in range(list_beam_moves(graph, limit - score >= RARE_MOVES)):
         move = graph.moves[at]
-        priority = score + (3 * max(loss_of(network, graph.board, move), 0) >> 1)
+        priority = score + (LOSS_EIGHTHS * max(loss_of(network, graph.board, move), 0) >> 3)
         graph.moves[unsigned(kept)] = priority << MOVE_BITS | move
         kept += priority <= limit + BEYOND_WINDOW
     for at in range(kept):

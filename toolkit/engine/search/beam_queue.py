@@ -6,7 +6,7 @@ The candidates that a layer has not taken stay, for a later pass.
 """
 
 from toolkit.engine.jit.decorators import inline
-from toolkit.engine.jit.intrinsics import highest, prefetch, unsigned, widen
+from toolkit.engine.jit.intrinsics import highest, prefetch, prefetch_record, unsigned, widen
 from toolkit.engine.jit.records import Int16, Int32, Record, UInt16, Vector, sized
 from toolkit.engine.position.board import Board, copy_board, restore
 from toolkit.engine.position.layouts import MAX_CELLS
@@ -17,7 +17,7 @@ from toolkit.engine.search.transposition import hash_of, key_at
 PRIORITIES = 2048
 MAX_LAYER = 255
 LAYERS = MAX_LAYER + MAX_CELLS + 2  # a move may lead so far beyond it
-NO_CANDIDATE = -1
+BATCH = 16
 MAX_CANDIDATES, MAX_BOARDS, MAX_BUCKETS = 1 << 21, 1 << 15, 1 << 16
 CANDIDATES_PER_BOARD, BUCKETS_PER_BOARD = 64, 4
 FEWEST_BOARDS = 2048  # enough for a narrow beam's later passes
@@ -37,6 +37,9 @@ class BeamQueue(Record):
     candidates: Vector[Candidate] = sized(MAX_CANDIDATES)
     heads: Vector[Vector[Int32]] = sized(LAYERS, PRIORITIES)  # the latest candidate of each
     buckets: Vector[Int32] = sized(MAX_BUCKETS)  # the layer that last used each, and its count
+    batch: Vector[Candidate] = sized(BATCH)  # those that are being made
+    codes: Vector[int] = sized(BATCH)  # the hashes of their positions
+    ahead: int  # the candidate that was last prefetched
     saved: int  # boards so far
     pushed: int  # the next candidate's number
     first: int  # this search's first; a head with a lower one is of an earlier search
@@ -101,30 +104,41 @@ def push(queue: BeamQueue, node: int, move: int, priority: int) -> None:
 
 
 @inline
-def pop(queue: BeamQueue, limit: int) -> int:
-    """The slot of the layer's best candidate within a limit, or NO_CANDIDATE. Overwritten ones are
-    skipped."""
-    heads = queue.heads[unsigned(queue.layer)]
+def pop_batch(queue: BeamQueue, most: int, limit: int) -> int:
+    """Fill `batch` with the layer's best candidates within a limit, and count them. Overwritten
+    ones are skipped."""
+    heads, taken = queue.heads[unsigned(queue.layer)], 0
     oldest = max(queue.pushed - queue.candidate_mask, queue.first)
-    for priority in range(queue.min_priority, min(limit + 1, PRIORITIES)):
+    priority = queue.min_priority
+    while taken < most and priority <= min(limit, PRIORITIES - 1):
         number = widen(heads[unsigned(priority)])
-        if number >= oldest:
-            slot = number & queue.candidate_mask
-            heads[unsigned(priority)] = later = queue.candidates[unsigned(slot)].link
-            prefetch(queue.candidates, later & queue.candidate_mask)
-            queue.min_priority = priority
-            return widen(slot)
-    return NO_CANDIDATE
+        if number < oldest:
+            priority += 1
+            continue
+        queue.batch[unsigned(taken)] = queue.candidates[unsigned(number & queue.candidate_mask)]
+        candidate, queue.min_priority = queue.batch[unsigned(taken)], priority
+        heads[unsigned(priority)] = queue.ahead = candidate.link
+        prefetch_record(queue.boards, candidate.board)
+        taken += 1
+    prefetch(queue.candidates, queue.ahead & queue.candidate_mask)
+    return taken
 
 
 @inline
-def load_parent(queue: BeamQueue, graph: Graph, candidate: Candidate) -> None:
-    """Put the position of a candidate's parent on the graph's board."""
+def prefetch_ahead(queue: BeamQueue) -> None:
+    """Follow one more link of the list that the next batch comes from."""
+    queue.ahead = queue.candidates[unsigned(queue.ahead & queue.candidate_mask)].link
+    prefetch(queue.candidates, queue.ahead & queue.candidate_mask)
+
+
+@inline
+def load_parent(queue: BeamQueue, graph: Graph, candidate: Candidate, board: Board) -> None:
+    """Put the position of a candidate's parent on a board."""
     saved = queue.boards[candidate.board]
     if saved.node == candidate.parent:
-        copy_board(graph.board, saved)
+        copy_board(board, saved)
     else:
-        restore(graph.problem, graph.board, key_at(graph, widen(candidate.parent)))
+        restore(graph.problem, board, key_at(graph, widen(candidate.parent)))
 
 
 @inline
