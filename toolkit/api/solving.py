@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from toolkit.engine.jit.records import Array
 
 # Raise this with any change that can make a stored, unproved row better: `--redo` goes by it.
-ENGINE = 6
+ENGINE = 7
 _POLL_SECONDS = 0.05
 # A deal for each building rule, on which every search runs briefly, and so gets compiled.
 _QUICKLY_PROVED = {Game.FREECELL: 50013, Game.BAKERS: 11}

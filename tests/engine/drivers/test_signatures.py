@@ -9,8 +9,8 @@ from toolkit.api.solving import solve_deals
 SIGNATURES = {
     ("freecell", 4, "quick"): (range(1, 301), 13213, 37347),
     ("freecell", 1, "quick"): (range(1, 41), 47901, 1558),
-    ("freecell", 4, "short"): (range(1, 31), 67985, 2432),
-    ("freecell", 4, "optimal"): (range(6, 9), 48516, 230),
+    ("freecell", 4, "short"): (range(1, 31), 57406, 2433),
+    ("freecell", 4, "optimal"): (range(6, 9), 48808, 230),
     ("bakers", 4, "quick"): (range(1, 301), 42400, 27169),
     ("bakers", 4, "short"): (range(1, 31), 113514, 2022),
     ("bakers", 4, "optimal"): (range(1, 31), 202016, 2019),

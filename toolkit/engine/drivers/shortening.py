@@ -19,9 +19,9 @@ from toolkit.game.games import Rules
 # many moves above the last beam's least total.
 FIRST_BEAM = Beam(64, 12, streamlined=True)
 LATER_BEAMS = (
-    (0, Beam(110, 24, streamlined=True, margin=46, is_later_pass=True)),
-    (2.5, Beam(180, 36, streamlined=True, margin=48, is_later_pass=True)),
-    (4.75, Beam(400, 64, streamlined=True, margin=54, is_later_pass=True)),
+    (0, Beam(100, 20, streamlined=True, margin=46, is_later_pass=True)),
+    (2.5, Beam(160, 36, streamlined=True, margin=48, is_later_pass=True)),
+    (5, Beam(400, 64, streamlined=True, margin=54, is_later_pass=True)),
     (10, Beam(2000, 96, streamlined=False, margin=60)),
     (18, Beam(12000, 256, streamlined=False, margin=60)),
 )

@@ -1,9 +1,9 @@
 """A* (Hart, Nilsson and Raphael, 1968): finds the cheapest win, or proves that a known one is.
 
 Its heuristic is `bounds.relaxation`. It generates only the successors that could beat the known win
-(`partial_expansion`, `move_pruning`, `full_positions`), and continues when its memory is full
-(`memory_bound`). A position that is reached more cheaply gets a new node, so the heuristic need not
-be consistent.
+(`partial_expansion`, `move_pruning`, `full_positions`), need not take the lowest f first
+(`expansion_order`), and continues when its memory is full (`memory_bound`). A position that is
+reached more cheaply gets a new node, so the heuristic need not be consistent.
 """
 
 from toolkit.engine.bounds.decoded_key import DecodedKey, decode
