@@ -175,6 +175,14 @@ def test_a_proof_that_is_stopped_in_any_order_has_a_true_bound(to_beat, states, 
     assert starting_bound(RELAXATION, space.graph.problem) <= proved_cost() <= 79 - cards_left
 
 
+@pytest.mark.parametrize(("states", "order"), [(1000, WEIGHTED), (45_000, SWEEP_LINE)])
+def test_a_weighted_proof_that_is_stopped_claims_no_bound(states, order):
+    space, cards_left = started(layout(11), Game.FREECELL)
+    space.allow(states)
+    run_proof(space, 79 - cards_left, order=WEIGHTED)
+    assert (space.was_stopped, ASTAR["order"][0], proved_cost()) == (True, order, 0)
+
+
 @pytest.mark.slow
 def test_a_win_that_is_found_after_dropping_nodes_is_replayed(monkeypatch):
     monkeypatch.setattr(shortening, "LATER_BEAMS", ())
