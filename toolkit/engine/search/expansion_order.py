@@ -59,9 +59,9 @@ def progress_of(graph: Graph, index: int) -> int:
 
 @inline
 def is_time_to_sweep(graph: Graph, to_beat: int, most_nodes: int) -> bool:
-    """In weighted order. It leaves many nodes open, so it may fill only a part of the memory."""
+    """In weighted order. It leaves many nodes open, so it may fill only half of the memory."""
     is_past_slack = graph.counters.min_priority // LAYER >= to_beat + WEIGHTED_SLACK
-    return is_past_slack or 3 * graph.counters.nodes > most_nodes
+    return is_past_slack or 2 * graph.counters.nodes > most_nodes
 
 
 @kernel
