@@ -9,19 +9,21 @@ from typing import Any
 from toolkit.engine.jit.decorators import inline
 from toolkit.engine.jit.intrinsics import (
     LANES,
+    Gives,
     add_feature,
-    cap_depths,
     count,
     each,
     highest,
+    instruction,
     lanes_equal,
     lowest,
     unsigned,
     widen,
 )
+from toolkit.engine.jit.lanes import Lanes
 from toolkit.engine.jit.records import Array, Record, UInt8, UInt16, UInt64, Vector, sized
 from toolkit.engine.position.bitboards import CLUBS, stackable_on
-from toolkit.engine.position.board import Board, Problem, bottom_cards, break_cards
+from toolkit.engine.position.board import IN_CELL, Board, Problem, bottom_cards, break_cards
 from toolkit.engine.position.layouts import MAX_CELLS, MAX_COLUMNS, NO_CARD, RANK_COUNT, SUIT_COUNT
 
 RANK_OR_NONE = RANK_COUNT + 1
@@ -71,13 +73,14 @@ class ColumnInfo(Record):
 
     misplaced: int  # the cards that lie above one of a lower rank
     exit: UInt16  # its EXIT row if a base is exposed
-    bases: Vector[UInt8] = sized(2)  # of the run's head
+    head: UInt8  # of its run
     shape: UInt8  # the lengths of its stub and its run
     last: Vector[UInt8] = sized(TOP_CARDS)  # the top cards of its stub
 
 
 class FeatureScratch(Record):
     capped: Vector[UInt8] = sized(LANES)  # each card's depth, or OFF_TABLE
+    nearest: Vector[UInt8] = sized(LANES)  # the same of its nearest base
     status: Vector[UInt8] = sized(LANES)  # these two are described in `mobility`
     mobility: Vector[UInt8] = sized(LANES)
     slots: Vector[UInt64] = sized(MAX_COLUMNS)  # where each column is in `infos`
@@ -111,15 +114,17 @@ def add_stub_features(acc: Any, table: Array, problem: Problem, cards: int) -> A
     return acc
 
 
-@inline
-def _bases(problem: Problem, card: int) -> tuple[int, int]:
-    above = (card + SUIT_COUNT) & (LANES - 1)
-    return (above, above) if problem.by_suit else (above ^ 1, above ^ 2)
-
-
-@inline
-def _nearest(capped: Array, first: int, second: int) -> int:
-    return widen(min(capped[unsigned(first)], capped[unsigned(second)]))
+@instruction(Gives.NOTHING)
+def _cap_depths(
+    builder: Any, capped: Any, nearest: Any, depths: Any, columns: Any, by_suit: Any
+) -> None:
+    """Fill the first two, which are those of a `FeatureScratch`."""
+    depth, column = Lanes.at(builder, depths), Lanes.at(builder, columns)
+    own = (column < IN_CELL).pick(depth.at_most(DEEPEST), OFF_TABLE)
+    own.store(capped, 0)
+    higher = own.of_card(lambda card: card + SUIT_COUNT, OFF_TABLE)
+    by_colour = higher.of_card(lambda card: card ^ 1).at_most(higher.of_card(lambda card: card ^ 2))
+    by_colour.unless(by_suit, higher).store(nearest, 0)
 
 
 @inline
@@ -134,7 +139,7 @@ def add_run_features(
 
     info.misplaced = cards & problem.stub_misplaced[stub]
     info.exit = EXIT + on_stub * CAPPED_DEPTHS * LENGTHS + length
-    info.bases[0], info.bases[1] = _bases(problem, head)
+    info.head = head
     height = min(max(count(stub_cards) - 1, 0), STUB_HEIGHTS - 1)
     info.shape = height * RUNS + min(length, RUNS - 1)
     for depth in range(TOP_CARDS):
@@ -155,12 +160,11 @@ def add_position_features(
     acc: Any, table: Array, problem: Problem, board: Board, scratch: FeatureScratch
 ) -> Any:
     """Add the other features that both networks have. Each column's `info` must be filled in."""
-    capped = scratch.capped
-    cap_depths(capped, board.depth, board.column, DEEPEST, MAX_COLUMNS - 1)
+    capped, nearest = scratch.capped, scratch.nearest
+    _cap_depths(capped, nearest, board.depth, board.column, problem.by_suit)
     for column in range(problem.columns):
         info = info_of(scratch, column)
-        nearest = _nearest(capped, info.bases[0], info.bases[1])
-        acc = add_feature(acc, table, info.exit + nearest * LENGTHS)
+        acc = add_feature(acc, table, info.exit + nearest[info.head] * LENGTHS)
 
     for suit in range(SUIT_COUNT):
         height = count(board.home & CLUBS << suit)
@@ -173,8 +177,7 @@ def add_position_features(
 
     for card in each(board.cells):
         wait = _rank(card) - count(board.home & CLUBS << (card & 3))
-        first, second = _bases(problem, card)
-        acc = add_feature(acc, table, CELL + wait * CAPPED_DEPTHS + _nearest(capped, first, second))
+        acc = add_feature(acc, table, CELL + wait * CAPPED_DEPTHS + nearest[card])
         acc = add_feature(acc, table, CELL_RANK + _rank(card))
 
     free = problem.cells - count(board.cells)
@@ -188,9 +191,10 @@ def add_break_mobility(
 ) -> Any:
     """The guide's cheap substitute for `add_mobility_features`."""
     breaks, capped = break_cards(board), scratch.capped
+    near = lanes_equal(capped, 0), lanes_equal(capped, 1), lanes_equal(capped, 2)
     for base_depth in range(NEAR):
-        stackable = breaks & stackable_on(lanes_equal(capped, base_depth), problem.by_suit)
+        stackable = breaks & stackable_on(near[base_depth], problem.by_suit)
         for depth in range(NEAR):
-            movable = count(stackable & lanes_equal(capped, depth)) & (FEW - 1)
+            movable = count(stackable & near[depth]) & (FEW - 1)
             acc = add_feature(acc, table, MOBILITY + (base_depth * NEAR + depth) * FEW + movable)
     return acc

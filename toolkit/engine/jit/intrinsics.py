@@ -71,7 +71,8 @@ def _in_every_lane(builder: Any, value: Any) -> Any:
 
 
 def _compare(builder: Any, operator: str, lanes: Any, value: Any) -> Any:
-    return builder.icmp_unsigned(operator, lanes, _in_every_lane(builder, value))
+    """Signed, which is one instruction on more processors. Every lane is below 128."""
+    return builder.icmp_signed(operator, lanes, _in_every_lane(builder, value))
 
 
 def as_flags(builder: Any, cards: Any) -> Any:
@@ -179,27 +180,19 @@ def increment_group(builder: Any, depths: Any, groups: Any, group: Any) -> None:
 
 
 @_gives_integer
-def split_group(
-    builder: Any, depths: Any, groups: Any, group: Any, amount: Any, new_group: Any
-) -> Any:
-    """Take an amount off a group's depths. Cards that were less deep end at 0 in the new group,
-    and are returned."""
-    members = _compare(builder, "==", load(builder, groups, _BYTES), group)
-    amounts = builder.select(members, _in_every_lane(builder, amount), _BYTES(None))
+def split_groups(builder: Any, depths: Any, groups: Any, new_group: Any, *cuts: Any) -> Any:
+    """The `cuts` are a group and an amount to take off its depths, and perhaps more such pairs.
+    Cards that were less deep end at 0 in the new group, and are returned."""
+    amounts = _BYTES(None)
+    for group, amount in zip(cuts[::2], cuts[1::2], strict=True):
+        members = _compare(builder, "==", load(builder, groups, _BYTES), group)
+        cut = builder.select(members, _in_every_lane(builder, amount), _BYTES(None))
+        amounts = call(builder, f"llvm.umax.v{LANES}i8", _BYTES, amounts, cut)
     before = load(builder, depths, _BYTES)
     split = builder.icmp_signed("<", before, amounts)
     store(builder, depths, call(builder, f"llvm.usub.sat.v{LANES}i8", _BYTES, before, amounts))
     _replace(builder, groups, split, new_group)
     return as_set(builder, split)
-
-
-@instruction(Gives.NOTHING)
-def cap_depths(builder: Any, target: Any, depths: Any, groups: Any, most: Any, last: Any) -> None:
-    """Each depth capped at `most`, or `most + 1` for a card whose group is above `last`."""
-    cap = _in_every_lane(builder, most)
-    capped = call(builder, f"llvm.umin.v{LANES}i8", _BYTES, load(builder, depths, _BYTES), cap)
-    outside = _compare(builder, ">", load(builder, groups, _BYTES), last)
-    store(builder, target, builder.select(outside, builder.add(cap, _BYTES(1)), capped))
 
 
 @instruction(Gives.NOTHING)

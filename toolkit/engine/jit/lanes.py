@@ -30,7 +30,8 @@ class Lanes:
 
     __add__, __mul__, __rshift__ = _operator("add"), _operator("mul"), _operator("lshr")
     __and__, __or__, __xor__ = _operator("and_"), _operator("or_"), _operator("xor")
-    __lt__, __gt__ = _operator("icmp_unsigned", "<"), _operator("icmp_unsigned", ">")
+    # Signed, which is one instruction on more processors. So they are for numbers below 128.
+    __lt__, __gt__ = _operator("icmp_signed", "<"), _operator("icmp_signed", ">")
     equals = _operator("icmp_unsigned", "==")
 
     @staticmethod
@@ -51,6 +52,10 @@ class Lanes:
     def pick(self, if_so: Operand, if_not: Operand) -> "Lanes":
         like = Lanes.of(self.builder, int).like
         return Lanes(self.builder, self.builder.select(self.value, like(if_so), like(if_not)))
+
+    def unless(self, condition: Any, other: "Lanes") -> "Lanes":
+        """These lanes or, if a single flag is set, the other ones."""
+        return Lanes(self.builder, self.builder.select(condition, other.value, self.value))
 
     def has(self, bits: int) -> "Lanes":
         return (self & bits).equals(bits)

@@ -85,9 +85,7 @@ def _play(cache: Games, player: Player, game: int) -> int:
             break
         until_commitment -= 1
         if until_commitment:
-            for at in range(queued, end):
-                _push(heap, at, heap[unsigned(at)])
-            best, queued = _pop(heap, end - 1), end - 1
+            best, queued = _take_best(heap, queued, end), end - 1
         else:  # the others are forgotten, so they need no place in the heap
             best = widen(heap[0])
             for at in range(queued, end):
@@ -123,12 +121,20 @@ def _push(heap: Array, at: int, value: int) -> None:
 
 
 @inline
-def _pop(heap: Array, left: int) -> int:
-    """Remove the least value of a binary heap, which then has `left` values."""
-    least, at = heap[0], 0
+def _take_best(heap: Array, size: int, end: int) -> int:
+    """Remove the least value from a binary heap and the new values after it, and push the rest.
+    The least is often a new one, which then never enters the heap."""
+    left, best = end - 1, widen(heap[unsigned(end - 1)])
+    for at in range(size, left):
+        value = heap[unsigned(at)]
+        _push(heap, at, max(value, best))
+        best = min(value, best)
+    least, at = widen(heap[0]), 0
+    if not left or best < least:
+        return best
     while 2 * at + 1 < left:
         lower = 2 * at + 1
         lower += heap[unsigned(lower + 1)] < heap[unsigned(lower)] and lower + 1 < left
         heap[unsigned(at)], at = heap[unsigned(lower)], lower
-    _push(heap, at, heap[unsigned(left)])
-    return widen(least)
+    _push(heap, at, best)
+    return least

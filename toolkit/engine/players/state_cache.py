@@ -20,8 +20,8 @@ from toolkit.engine.search import transposition
 from toolkit.engine.search.transposition import NO_NODE, Keyed, TableCounters, hash_of, key_at
 
 CAPACITY = 1 << 20
-FIRST_SLOTS = 1 << 14
-RECENT = 128
+FIRST_SLOTS = 1 << 15
+RECENT = 256
 OPEN_GAME_SPACE = 11  # columns and cells
 UNEXPLORED, NO_FINISH = -1, -1
 
@@ -44,6 +44,7 @@ class StateCache(Record):
     counters: TableCounters
     successor_count: int
     moves: Vector[int] = sized(MAX_MOVES)
+    codes: Vector[int] = sized(MAX_MOVES)  # the hashes of the children
     slots: Vector[UInt32] = sized(4 * CAPACITY)
     nodes: Vector[_State] = sized(CAPACITY)
     successors: Vector[Int32] = sized(CAPACITY)
@@ -59,7 +60,7 @@ def reset_cache(cache: StateCache) -> None:
     is_open = problem.columns + problem.cells >= OPEN_GAME_SPACE
     is_open &= problem.column_starters == ALL_CARDS
     start(problem, cache.board, True, is_open and not problem.by_suit)
-    _state_of(cache, cache.board)
+    _state_of(cache, cache.board, hash_of(key_of(cache.board)))
 
 
 @kernel
@@ -80,9 +81,10 @@ def explore(cache: StateCache, index: int) -> None:
         child = cache.children[unsigned(move)]
         copy_board(child, board)
         advance(problem, child, cache.moves[unsigned(move)])
-        prefetch(cache.slots, hash_of(key_of(child)) & cache.counters.slot_mask)
+        cache.codes[unsigned(move)] = code = hash_of(key_of(child))
+        prefetch(cache.slots, code & cache.counters.slot_mask)
     for move in range(total):
-        known = _state_of(cache, cache.children[unsigned(move)])
+        known = _state_of(cache, cache.children[unsigned(move)], cache.codes[unsigned(move)])
         cache.successors[unsigned(cache.successor_count + move)] = known
     cache.successor_count += total
 
@@ -107,11 +109,11 @@ def _greedy_finish(problem: Problem, board: Board) -> int:
 
 
 @inline
-def _state_of(cache: StateCache, board: Board) -> int:
+def _state_of(cache: StateCache, board: Board, code: int) -> int:
     key = key_of(board)
-    index, slot = transposition.find(cache, key)
+    index, slot = transposition.find_hashed(cache, key, code)
     if index == NO_NODE:
-        index = transposition.insert(cache, key, hash_of(key), slot)
+        index = transposition.insert(cache, key, code, slot)
         state = cache.nodes[unsigned(index)]
         state.first_successor, state.last_game = UNEXPLORED, -1
         copy_board(cache.recent[unsigned(index % RECENT)], board)

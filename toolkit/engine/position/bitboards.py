@@ -3,7 +3,10 @@
 Card `4 * (rank - 1) + suit` is that bit. A card's *bases* are the cards that it may be stacked on.
 """
 
+import numpy as np
+
 from toolkit.engine.jit.decorators import inline
+from toolkit.engine.jit.intrinsics import unsigned, widen
 from toolkit.engine.position.layouts import DECK, SUIT_COUNT
 
 ALL_CARDS = (1 << DECK) - 1
@@ -16,13 +19,20 @@ BLACK_PAIR, RED_PAIR = 0b1001, 0b0110
 
 
 @inline
+def _black(cards: int) -> int:
+    """The ranks of the black ones, each as its club."""
+    return (cards | cards >> 3) & CLUBS
+
+
+@inline
+def _red(cards: int) -> int:
+    return (cards >> 1 | cards >> 2) & CLUBS
+
+
+@inline
 def _matching(cards: int, by_suit: bool) -> int:
     """The cards of the same ranks whose suits may be stacked with these."""
-    if by_suit:
-        return cards
-    black = (cards | cards >> 3) & CLUBS
-    red = (cards >> 1 | cards >> 2) & CLUBS
-    return black * RED_PAIR | red * BLACK_PAIR
+    return cards if by_suit else _black(cards) * RED_PAIR | _red(cards) * BLACK_PAIR
 
 
 @inline
@@ -35,6 +45,22 @@ def stackable_on(cards: int, by_suit: bool) -> int:
     return _matching(cards, by_suit) >> SUIT_COUNT
 
 
+_BASES, _STACKABLE = (
+    np.array([[rule(1 << card, by_suit) for card in range(DECK)] for by_suit in (False, True)])
+    for rule in (bases_of, stackable_on)
+)
+
+
+@inline
+def bases_of_card(card: int, by_suit: bool) -> int:
+    return widen(_BASES[unsigned(int(by_suit)), unsigned(card)])
+
+
+@inline
+def stackable_on_card(card: int, by_suit: bool) -> int:
+    return widen(_STACKABLE[unsigned(int(by_suit)), unsigned(card)])
+
+
 @inline
 def base_under(card: int, odd: int, by_suit: bool) -> int:
     """The base of a stacked card. `odd` has the cards that lie on their odd-numbered base."""
@@ -45,7 +71,10 @@ def base_under(card: int, odd: int, by_suit: bool) -> int:
 @inline
 def bases_under(on_odd: int, on_even: int, by_suit: bool) -> int:
     """The bases of the cards that lie on their odd-numbered base, and of those on the other."""
-    return bases_of(on_odd, by_suit) & ODD_CARDS | bases_of(on_even, by_suit) & ~ODD_CARDS
+    if by_suit:
+        return (on_odd & ODD_CARDS | on_even & ~ODD_CARDS) << SUIT_COUNT & ALL_CARDS
+    clubs, diamonds, hearts, spades = _red(on_even), _black(on_odd), _black(on_even), _red(on_odd)
+    return clubs + 2 * diamonds + 4 * (hearts + 2 * spades) << SUIT_COUNT & ALL_CARDS
 
 
 @inline

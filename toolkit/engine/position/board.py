@@ -17,7 +17,7 @@ from toolkit.engine.jit.intrinsics import (
     lowest,
     set_lane,
     set_lanes,
-    split_group,
+    split_groups,
     unsigned,
     widen,
 )
@@ -150,7 +150,18 @@ def first_empty_column(board: Board) -> int:
 @inline
 def lift(board: Board, column: int, cards: int) -> None:
     """Move that many cards from the end of a column to the cells, whether they fit or not."""
-    lifted = split_group(board.depth, board.column, column, cards, IN_CELL)
+    _count_as_parked(board, split_groups(board.depth, board.column, IN_CELL, column, cards))
+
+
+@inline
+def lift_both(board: Board, column: int, cards: int, other: int, from_other: int) -> None:
+    """`lift` from two columns at once. If they are the same, the larger number counts."""
+    lifted = split_groups(board.depth, board.column, IN_CELL, column, cards, other, from_other)
+    _count_as_parked(board, lifted)
+
+
+@inline
+def _count_as_parked(board: Board, lifted: int) -> None:
     board.cells |= lifted
     board.stacked &= ~lifted
     board.odd &= ~lifted

@@ -24,7 +24,14 @@ from toolkit.engine.jit.intrinsics import (
     unsigned,
 )
 from toolkit.engine.jit.records import Array
-from toolkit.engine.position.bitboards import auto_home_cards, bases_of, next_home, stackable_on
+from toolkit.engine.position.bitboards import (
+    auto_home_cards,
+    bases_of,
+    bases_of_card,
+    next_home,
+    stackable_on,
+    stackable_on_card,
+)
 from toolkit.engine.position.board import (
     Board,
     Problem,
@@ -34,6 +41,7 @@ from toolkit.engine.position.board import (
     depth_of,
     first_empty_column,
     lift,
+    lift_both,
     pile,
     put_down,
     put_home,
@@ -113,7 +121,7 @@ def list_moves(problem: Problem, board: Board, moves: Array) -> int:
     reach &= ~board.safe
     worth_a_cell = lanes_equal(board.depth, 0) & break_cards(board)
     for base in each(reach & ~board.cells & bases_of(reach, problem.by_suit)):
-        stackable = reach & stackable_on(1 << base, problem.by_suit)
+        stackable = reach & stackable_on_card(base, problem.by_suit)
         if problem.streamlined and depth_of(board, base):
             stackable &= worth_a_cell * (depth_of(board, base) == 1)
         total = _list_moves_to(board, base, stackable, free, moves, total)
@@ -139,22 +147,12 @@ def list_moves(problem: Problem, board: Board, moves: Array) -> int:
 def _list_moves_to(
     board: Board, target: int, cards: int, free: int, moves: Array, total: int
 ) -> int:
-    if not free:  # as in most positions: every card within reach is exposed
-        for card in each(cards):
-            moves[unsigned(total)] = make_move(card, target, 1)
-            total += 1
-        return total
     column, parked = cards_on_target(board, target)
-    in_column = pile(board, column)
-    # A card from the same column must be among the parked, and not the one that is there already.
-    from_same = in_column & lanes_below(board.depth, parked)
-    from_same &= ~(board.stacked & lanes_equal(board.depth, parked - 1))
-    from_others = ~in_column & lanes_below(board.depth, free - parked + 1)
-    cards &= from_same | from_others
     for card in each(cards):
-        on_card = 0 if in_column >> card & 1 else depth_of(board, card)
-        moves[unsigned(total)] = make_move(card, target, parked + on_card + 1)
-        total += 1
+        depth, is_same = depth_of(board, card), column_of(board, card) == column
+        moves[unsigned(total)] = make_move(card, target, parked + (0 if is_same else depth) + 1)
+        # From the same column, it must be among the parked, and not the one that is there already.
+        total += depth <= (parked - 2 if is_same else free - parked)
     return total
 
 
@@ -171,20 +169,19 @@ def play(problem: Problem, board: Board, move: int) -> None:
         put_down(board, card, column, NO_CARD)
     else:
         column, parked = cards_on_target(board, target)
-        lift(board, column, parked)
-        lift(board, source, 0 if source == column else on_card + 1)
+        lift_both(board, column, parked, source, on_card + 1)
         put_down(board, card, column, min(target, NO_CARD))
 
 
 @inline
-def unparking_move(problem: Problem, board: Board) -> int:
+def unparking_move(problem: Problem, board: Board, exposed: int) -> int:
     """A move out of a cell, or NO_MOVE. The position after it dominates the one before, so making
     it loses no win, and merges the many positions that differ only in what is parked."""
-    exposed = lanes_equal(board.depth, 0) & ~board.cells
+    exposed &= ~board.cells
     cards = board.cells & stackable_on(exposed, problem.by_suit)
     if cards:
         card = highest(cards)
-        return make_move(card, lowest(exposed & bases_of(1 << card, problem.by_suit)), 1)
+        return make_move(card, lowest(exposed & bases_of_card(card, problem.by_suit)), 1)
     cards = board.cells & problem.column_starters
     if cards and count(bottom_cards(board)) < problem.columns:
         return make_move(highest(cards), EMPTY_COLUMN, 1)
@@ -198,7 +195,7 @@ def forced_move(problem: Problem, board: Board) -> int:
     cards = exposed & auto_home_cards(board.home, problem.by_suit) or exposed & board.safe
     if cards:
         return make_move(lowest(cards), TO_HOME, 0)
-    return unparking_move(problem, board) if problem.unparks else NO_MOVE
+    return unparking_move(problem, board, exposed) if problem.unparks else NO_MOVE
 
 
 @inline
@@ -207,17 +204,18 @@ def advance(problem: Problem, board: Board, move: int) -> None:
     if move != NO_MOVE:
         play(problem, board, move)
     while True:
-        cards = board.safe & lanes_equal(board.depth, 0)
-        if not cards:
+        exposed = lanes_equal(board.depth, 0)
+        if not board.safe & exposed:
             break
-        send_home(problem, board, lowest(cards))
+        send_home(problem, board, lowest(board.safe & exposed))
     while problem.unparks:
-        move = unparking_move(problem, board)
+        move = unparking_move(problem, board, exposed)
         if move == NO_MOVE:
             break
         base = target_of(move)
         column = first_empty_column(board) if base == EMPTY_COLUMN else column_of(board, base)
         put_down(board, card_of(move), column, base)
+        exposed &= ~(1 << base)
 
 
 @kernel

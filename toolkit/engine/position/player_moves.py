@@ -25,7 +25,7 @@ from toolkit.engine.position.bitboards import (
     auto_home_cards,
     bases_of,
     next_home,
-    stackable_on,
+    stackable_on_card,
 )
 from toolkit.engine.position.board import (
     Board,
@@ -73,7 +73,7 @@ def list_player_moves(problem: Problem, board: Board, moves: Array) -> int:
     movable &= _carried(problem, board, free, empty)
     bases &= bases_of(movable, problem.by_suit)
     for base in each(bases):
-        total = _list_all(movable & stackable_on(1 << base, problem.by_suit), base, moves, total)
+        total = _list_all(movable & stackable_on_card(base, problem.by_suit), base, moves, total)
     return total
 
 

@@ -22,6 +22,7 @@ from toolkit.engine.position.bitboards import (
     next_home,
     safe_cards,
     stackable_on,
+    stackable_on_card,
 )
 from toolkit.engine.position.board import Key, Problem, breaks_in
 
@@ -165,7 +166,7 @@ def _exposed_in_some(state: State) -> int:
 def _without(problem: Problem, state: State, card: int) -> State:
     """The state's positions in which a card is exposed, with that card removed."""
     bit = 1 << card
-    stackable = stackable_on(bit, BY_COLOUR)
+    stackable = stackable_on_card(card, BY_COLOUR)
     on_odd = state.on_odd & ~(bit | stackable * (card & 1))
     on_even = state.on_even & ~(bit | stackable * (~card & 1))
     buried = state.buried & ~problem.uncovers[unsigned(card)]

@@ -40,6 +40,7 @@ from toolkit.engine.jit.intrinsics import (
 from toolkit.engine.jit.records import Record, UInt8, UInt16, UInt64, Vector, sized
 from toolkit.engine.position.bitboards import CLUBS
 from toolkit.engine.position.board import (
+    AT_HOME,
     Board,
     Problem,
     bottom_cards,
@@ -98,9 +99,11 @@ class Features(Record):
     low: Vector[UInt8] = sized(LANES)  # the lowest rank beneath each card
     low_at_start: Vector[UInt8] = sized(LANES)
     stubs: Vector[UInt64] = sized(MAX_COLUMNS)
+    piles: Vector[int] = sized(AT_HOME + 1)  # by `Board.column`; 0 for the cells and home
     of_columns: Vector[Vector[UInt16]] = sized(MAX_COLUMNS, COLUMN_FEATURES)
     of_others: Vector[UInt16] = sized(OTHER_FEATURES)
-    of_move: Vector[UInt16] = sized(MOVE_FEATURES)
+    of_move: Vector[int] = sized(MOVE_FEATURES)
+    exposed: int
     blockers: int
     summary: int  # these two are from the relaxation of the stubs alone
     extra_moves: int
@@ -119,14 +122,15 @@ def extract_position(
 ) -> None:
     free = problem.cells - count(board.cells)
     features.space = space = free * FEW + min(problem.columns - count(bottom_cards(board)), FEW - 1)
-    breaks = break_cards(board)
+    breaks, features.exposed = break_cards(board), lanes_equal(board.depth, 0)
     blockers = in_stubs = pattern = 0
     copy_lanes(features.low, features.low_at_start)
     set_lanes(features.low, board.cells, RANK_COUNT)
     for column in range(problem.columns):
         features.stubs[column] = stub = stub_of(problem, breaks, column)
         stub_cards = problem.stub_cards[stub]
-        run, low = pile(board, column) & ~stub_cards, lowest_rank(stub_cards)
+        features.piles[column] = cards = pile(board, column)
+        run, low = cards & ~stub_cards, lowest_rank(stub_cards)
         blocking = run & problem.stub_blocks[stub]
         set_lanes(features.low, run, low)
         blockers |= blocking
@@ -163,19 +167,18 @@ def extract_move(features: Features, board: Board, move: int) -> None:
     """For a move of the position that was last extracted."""
     card, target = card_of(move), target_of(move)
     base, from_cell = target & CARD_MASK, board.cells >> card & 1
-    source = pile(board, column_of(board, card)) & ~board.cells
-    onto = pile(board, column_of(board, base)) * (base < NO_CARD)
+    source = features.piles[unsigned(column_of(board, card))]
+    onto = features.piles[unsigned(column_of(board, base))]
     clears = target >= IN_PLACE_OF
     on_card, on_base = depth_of(board, card), (depth_of(board, base) + clears) * (base < NO_CARD)
     kind = CLEARING if clears else ONTO_OWN_COLUMN if onto >> card & 1 else ONTO_BASE
     kind = TO_EMPTY_COLUMN if target == EMPTY_COLUMN else kind
     kind = TO_FOUNDATION if target == TO_HOME else kind
-    exposed = lanes_equal(board.depth, 0)
     _in_role(features, MOVED, 1 << card)
     _in_role(features, UNCOVERED, source & lanes_equal(board.depth, on_card + 1))
     _in_role(features, BASE, onto & 1 << base)
-    _in_role(features, PARKED_FROM_SOURCE, source & exposed * (on_card > 0))
-    _in_role(features, PARKED_FROM_TARGET, onto & exposed * (on_base > 0))
+    _in_role(features, PARKED_FROM_SOURCE, source & features.exposed * (on_card > 0))
+    _in_role(features, PARKED_FROM_TARGET, onto & features.exposed * (on_base > 0))
 
     # How the card lay: as a break, on a base, at the bottom, or in a cell.
     lay = from_cell * 3 + (board.stacked >> card & 1) + 2 * (bottom_cards(board) >> card & 1)

@@ -61,15 +61,15 @@ ROWS = _rows.end
 
 
 class DistanceNetwork(Record):
-    rows: Vector[Vector[Int16]] = sized(ROWS, UNITS)  # as stored
+    # The most used table is first, where it needs no register for its address.
     position_rows: Vector[Vector[Int8]] = sized(POSITION_ROWS, PARTS * UNITS)
+    rows: Vector[Vector[Int16]] = sized(ROWS, UNITS)  # as stored
     wide_stub_accs: Vector[Vector[Int16]] = sized(STUBS, UNITS)
     stub_accs: Vector[Vector[Int8]] = sized(STUBS, PARTS * UNITS)  # computed once for each deal
     groups: Vector[Vector[Int8]] = sized(IN_CELL + 1, PARTS * UNITS)  # by `Board.column`
     pooled: Vector[Vector[Int16]] = sized(PARTS, UNITS)
     move_rows: Vector[Vector[Int8]] = sized(MOVE_ROWS, UNITS)
     context: Vector[Int8] = sized(UNITS)
-    move_acc: Vector[Int8] = sized(UNITS)
     features: Features
 
 
@@ -140,6 +140,5 @@ def set_context(network: DistanceNetwork) -> None:
 def loss_of(network: DistanceNetwork, board: Board, move: int) -> int:
     """An estimate of how much worse the move is than the best one, as a score."""
     extract_move(network.features, board, move)
-    sum_move_rows(network.move_acc, network.context, network.move_rows, network.features.of_move)
-    units = add_rectified(load_row(network.rows, ZERO), network.move_acc, 0)
+    units = sum_move_rows(network.context, network.move_rows, network.features.of_move)
     return rectified_dot(units, network.rows, LOSS_OUTPUT) >> OUTPUT_SHIFT - BYTE_SHIFT

@@ -50,13 +50,13 @@ def add_to_group(builder: Any, groups: Any, group: Any, table: Any, *rows: Any) 
     store(builder, groups, total, group)
 
 
-@instruction(Gives.NOTHING)
-def sum_move_rows(builder: Any, target: Any, context: Any, table: Any, rows: Any) -> None:
+@instruction(Gives.SUMS)
+def sum_move_rows(builder: Any, context: Any, table: Any, rows: Any) -> Any:
     total = load(builder, context, _BYTES)
     for index in range(MOVE_FEATURES):
-        row = builder.zext(load(builder, rows, _SHORT, _WORD(index)), _WORD)
+        row = load(builder, rows, _WORD, _WORD(index))
         total = _plus(builder, total, load(builder, table, _BYTES, row))
-    store(builder, target, total)
+    return builder.sext(total, _SHORTS)
 
 
 def _plus(builder: Any, first: Any, second: Any) -> Any:
