@@ -18,6 +18,7 @@ from toolkit.engine.position.bitboards import (
     CLUBS,
     ODD_CARDS,
     bases_of,
+    bases_of_card,
     bases_under,
     next_home,
     safe_cards,
@@ -97,7 +98,7 @@ def list_successors(lists: Successors, problem: Problem, state: State) -> int:
     """Fill `lists.states`, and return their number or TOO_MANY. A move parks what lies on its
     target, and then what lies on its card."""
     safe, had_column = safe_cards(state.home, BY_COLOUR), count(state.bottoms) < problem.columns
-    total, targets = 0, _list_parkings(lists.targets, problem, state, safe)
+    total, targets = 0, _list_parkings(lists.targets, problem, state, _exposed_in_some(state), safe)
     for index in range(targets):
         target = lists.targets[index]
         bases = target.uncovered & ~safe
@@ -105,7 +106,9 @@ def list_successors(lists: Successors, problem: Problem, state: State) -> int:
         to_column = problem.column_starters & ~safe & ~state.bottoms if has_column else 0
         to_home = next_home(state.home) if index == 0 else 0
         movers = (stackable_on(bases, BY_COLOUR) & ~safe | to_column | to_home) & ~target.last
-        sources = _list_parkings(lists.sources, problem, load(target), safe) if movers else 0
+        if not movers:
+            continue
+        sources = _list_parkings(lists.sources, problem, load(target), target.exposed, safe)
         if sources == TOO_MANY:
             return TOO_MANY
         for at in range(sources):
@@ -114,21 +117,24 @@ def list_successors(lists: Successors, problem: Problem, state: State) -> int:
                 if total + 3 > MOST_LISTED:
                     return TOO_MANY
                 bit, rest = 1 << card, _without(problem, load(source), card)
+                onto = bases & source.exposed & bases_of_card(card, BY_COLOUR)
                 _store(lists.states[unsigned(total)], _at_home(rest, bit))
                 total += to_home >> card & 1
                 _store(lists.states[unsigned(total)], _in_empty_column(rest, bit))
                 total += to_column >> card & 1
-                _store(lists.states[unsigned(total)], _stacked(rest, bit, bases & source.exposed))
-                total += (stackable_on(bases & source.exposed, BY_COLOUR) & ~safe) >> card & 1
+                _store(lists.states[unsigned(total)], _stacked(rest, bit, onto))
+                total += (onto != 0) & ~safe >> card
     for at in range(total):
         _store(lists.states[at], _after_forced_moves(problem, load(lists.states[at])))
     return TOO_MANY if targets == TOO_MANY else total
 
 
 @kernel
-def _list_parkings(parkings: Vector[_Parking], problem: Problem, state: State, safe: int) -> int:
+def _list_parkings(
+    parkings: Vector[_Parking], problem: Problem, state: State, exposed: int, safe: int
+) -> int:
     """List the state itself, and then each way to park the top cards of one column."""
-    _store_parking(parkings[0], state, 0, ALL_CARDS)
+    _store_parking(parkings[0], state, 0, exposed, ALL_CARDS)
     done, total = 0, 1
     while done < total and count(parkings[unsigned(done)].cells) < problem.cells:
         before = load(parkings[unsigned(done)])
@@ -137,19 +143,24 @@ def _list_parkings(parkings: Vector[_Parking], problem: Problem, state: State, s
                 return TOO_MANY
             bit = 1 << card
             home, cells, bottoms, on_odd, on_even, buried = _without(problem, before, card)
-            beneath = bases_under(bit & before.on_odd, bit & before.on_even, BY_COLOUR)
+            beneath = before.buried & ~buried | _bases_under_card(before, card)
             after = State(home, cells | bit, bottoms, on_odd, on_even, buried)
-            _store_parking(parkings[unsigned(total)], after, bit, beneath | before.buried & ~buried)
+            _store_parking(parkings[unsigned(total)], after, bit, _exposed_in_some(after), beneath)
             total += 1
         done += 1
     return total
 
 
 @inline
-def _store_parking(parking: _Parking, state: State, last: int, beneath: int) -> None:
+def _store_parking(parking: _Parking, state: State, last: int, exposed: int, beneath: int) -> None:
     _store(parking, state)
-    parking.last, parking.exposed = last, _exposed_in_some(state)
-    parking.uncovered = parking.exposed & beneath
+    parking.last, parking.exposed, parking.uncovered = last, exposed, exposed & beneath
+
+
+@inline
+def _bases_under_card(state: State, card: int) -> int:
+    twins = ODD_CARDS * (state.on_odd >> card & 1) | ~ODD_CARDS * (state.on_even >> card & 1)
+    return twins & bases_of_card(card, BY_COLOUR)
 
 
 @inline
@@ -186,11 +197,11 @@ def _in_empty_column(state: State, bit: int) -> State:
 
 
 @inline
-def _stacked(state: State, bit: int, exposed: int) -> State:
-    """With a card on each of its bases that is among the exposed cards."""
+def _stacked(state: State, bit: int, bases: int) -> State:
+    """With a card on each of these, which are one or both of its bases."""
     home, cells, bottoms, on_odd, on_even, buried = state
-    on_odd |= bit & stackable_on(exposed & ODD_CARDS, BY_COLOUR)
-    on_even |= bit & stackable_on(exposed & ~ODD_CARDS, BY_COLOUR)
+    on_odd |= bit if bases & ODD_CARDS else 0
+    on_even |= bit if bases & ~ODD_CARDS else 0
     return State(home, cells & ~bit, bottoms, on_odd, on_even, buried)
 
 
@@ -215,13 +226,15 @@ def _with_safe_cards_home(problem: Problem, state: State) -> State:
 def _unparked(problem: Problem, state: State) -> State:
     """A state's key decides how many of two twins are exposed. So a parked card that has a base in
     one of its positions has one in all of them."""
-    while True:
+    while state.cells:
         exposed = _exposed_in_some(state)
         cards = state.cells & stackable_on(exposed, BY_COLOUR)
         starters = state.cells & problem.column_starters
         if cards:
-            state = _stacked(state, 1 << highest(cards), exposed)
+            card = highest(cards)
+            state = _stacked(state, 1 << card, exposed & bases_of_card(card, BY_COLOUR))
         elif starters and count(state.bottoms) < problem.columns:
             state = _in_empty_column(state, 1 << highest(starters))
         else:
-            return state
+            break
+    return state
