@@ -33,7 +33,7 @@ from toolkit.engine.jit.intrinsics import (
     widen,
 )
 from toolkit.engine.jit.records import Boxed, Record, UInt8, Vector, sized
-from toolkit.engine.position.bitboards import ALL_CARDS, lowest_of_each_suit
+from toolkit.engine.position.bitboards import ALL_CARDS, lowest_in_suit, lowest_of_each_suit
 from toolkit.engine.position.board import Problem, key_of
 from toolkit.engine.position.layouts import DECK, SUIT_COUNT
 
@@ -192,9 +192,11 @@ def _list_branches(
 @inline
 def _send_home(relaxation: Relaxation, decoded: DecodedKey, branch: _Branch) -> None:
     cards, tops, pattern, cleared = branch.cards, branch.tops, branch.pattern, 0
-    while cards & decoded.in_runs and lowest_of_each_suit(cards) & tops:
-        card = lowest(lowest_of_each_suit(cards) & tops)
+    firsts = lowest_of_each_suit(cards)
+    while cards & decoded.in_runs and firsts & tops:
+        card = lowest(firsts & tops)
         cards ^= 1 << card
+        firsts ^= 1 << card | lowest_in_suit(cards, card % SUIT_COUNT)
         tops = tops ^ 1 << card | 1 << widen(relaxation.next_down[unsigned(card)])
         pattern -= relaxation.stubs.stride[unsigned(card)] * (decoded.in_stubs >> card & 1)
         cleared |= 1 << widen(decoded.column[unsigned(card)])

@@ -14,25 +14,19 @@ ACES = 0b1111
 KINGS = ACES << DECK - SUIT_COUNT
 CLUBS = ALL_CARDS // ACES
 ODD_CARDS = CLUBS * 0b1010
+_LOW_SUITS = CLUBS * 0b0011
 # Within one rank the suits are C D H S.
 BLACK_PAIR, RED_PAIR = 0b1001, 0b0110
 
 
 @inline
-def _black(cards: int) -> int:
-    """The ranks of the black ones, each as its club."""
-    return (cards | cards >> 3) & CLUBS
-
-
-@inline
-def _red(cards: int) -> int:
-    return (cards >> 1 | cards >> 2) & CLUBS
-
-
-@inline
 def _matching(cards: int, by_suit: bool) -> int:
     """The cards of the same ranks whose suits may be stacked with these."""
-    return cards if by_suit else _black(cards) * RED_PAIR | _red(cards) * BLACK_PAIR
+    if by_suit:
+        return cards
+    black = (cards | cards >> 3) & CLUBS
+    red = (cards >> 1 | cards >> 2) & CLUBS
+    return black * RED_PAIR | red * BLACK_PAIR
 
 
 @inline
@@ -73,8 +67,11 @@ def bases_under(on_odd: int, on_even: int, by_suit: bool) -> int:
     """The bases of the cards that lie on their odd-numbered base, and of those on the other."""
     if by_suit:
         return (on_odd & ODD_CARDS | on_even & ~ODD_CARDS) << SUIT_COUNT & ALL_CARDS
-    clubs, diamonds, hearts, spades = _red(on_even), _black(on_odd), _black(on_even), _red(on_odd)
-    return clubs + 2 * diamonds + 4 * (hearts + 2 * spades) << SUIT_COUNT & ALL_CARDS
+    # A base's suit is one away from its card's if just one of them is odd, and else two away.
+    up, down = on_odd & ~ODD_CARDS, on_even & ODD_CARDS
+    by_two = on_odd ^ up | on_even ^ down
+    twins = up << 1 | down >> 1 | (by_two & _LOW_SUITS) << 2 | (by_two & ~_LOW_SUITS) >> 2
+    return twins << SUIT_COUNT & ALL_CARDS
 
 
 @inline
@@ -87,8 +84,18 @@ def with_higher_cards(cards: int) -> int:
 
 
 @inline
+def lowest_in_suit(cards: int, suit: int) -> int:
+    """As a bitboard, which is empty if there is none."""
+    in_suit = cards & CLUBS << suit
+    return in_suit & -in_suit
+
+
+@inline
 def lowest_of_each_suit(cards: int) -> int:
-    return cards & ~with_higher_cards(cards << SUIT_COUNT)
+    lowest = 0
+    for suit in range(SUIT_COUNT):
+        lowest |= lowest_in_suit(cards, suit)
+    return lowest
 
 
 @inline
