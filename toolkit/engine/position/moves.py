@@ -119,11 +119,15 @@ def list_moves(problem: Problem, board: Board, moves: Array) -> int:
         total += 1
 
     reach &= ~board.safe
-    worth_a_cell = lanes_equal(board.depth, 0) & break_cards(board)
-    for base in each(reach & ~board.cells & bases_of(reach, problem.by_suit)):
-        stackable = reach & stackable_on_card(base, problem.by_suit)
-        if problem.streamlined and depth_of(board, base):
-            stackable &= worth_a_cell * (depth_of(board, base) == 1)
+    exposed = lanes_equal(board.depth, 0)
+    worth_a_cell = exposed & break_cards(board)
+    bases, onto_covered = reach & ~board.cells & bases_of(reach, problem.by_suit), reach
+    if problem.streamlined:
+        onto_covered &= worth_a_cell
+        bases &= exposed | lanes_equal(board.depth, 1) & bases_of(onto_covered, problem.by_suit)
+    for base in each(bases):
+        stackable = reach if exposed >> base & 1 else onto_covered
+        stackable &= stackable_on_card(base, problem.by_suit)
         total = _list_moves_to(board, base, stackable, free, moves, total)
 
     # Empty columns are interchangeable, so try only one, and never with a column's bottom card.
@@ -136,7 +140,7 @@ def list_moves(problem: Problem, board: Board, moves: Array) -> int:
         return total
     bottoms &= reach & lanes_below(board.depth, free)
     if problem.streamlined:  # clearing a column for one card can save a win, but hardly ever a move
-        bottoms &= lanes_equal(board.depth, 0) if problem.unparks else 0
+        bottoms &= exposed if problem.unparks else 0
         cards &= worth_a_cell | board.cells
     for bottom in each(bottoms if cards else 0):
         total = _list_moves_to(board, IN_PLACE_OF + bottom, cards, free, moves, total)
