@@ -54,16 +54,11 @@ def find_any_win(
     graph, guide, state = unbox(boxed), guides[0], states[0]
     if not resumes(graph.counters):
         start(graph.problem, graph.board, True, False)
-        initialise(graph, PRIORITIES, FEW_SLOTS)
+        begin_search(graph, guide, state)
         if graph.board.home == ALL_CARDS:
             return ROOT
-        prepare(guide, graph.problem)
-        for bucket in range(BUCKETS):
-            state.buckets[bucket] = 0
         if not graph.counters.expanded:  # else the lazy search has begun to fill that table
             clear_suit_dead_ends(state.suit_dead_ends)
-        if not graph.problem.by_suit:
-            clear_dead_ends(state.dead_ends)
     latest = NO_NODE  # the node whose children the graph still holds
     while not pauses(graph.counters, len(graph.nodes)):
         parent = pop_best(graph, state.buckets)
@@ -75,21 +70,44 @@ def find_any_win(
             return GAVE_UP
         _load_board(graph, parent, latest)
         latest = parent
-        depth = min(graph.nodes[parent].cost + 1, PRIORITIES)
-        total = list_moves(graph.problem, graph.board, graph.moves)
-        for index in range(expand(graph, parent, total)):
-            child = graph.children[index]
-            known, slot = transposition.find(graph, key_of(child))
-            if known == NO_NODE:
-                added = add(graph, child, slot, parent, graph.moves[index], depth)
-                if child.home == ALL_CARDS:
-                    return added
-                priority = evaluate(guide, graph.problem, child) + DEPTH_PENALTY * depth
-                if not graph.problem.by_suit:
-                    priority = min(priority, steps_left_on_path(state.dead_ends, key_of(child)))
-                graph.nodes[unsigned(added)].priority = priority
-                open_list.push(graph, added, priority)
+        total = expand(graph, parent, list_moves(graph.problem, graph.board, graph.moves))
+        goal = open_children(graph, guide, state, parent, total, not graph.problem.by_suit)
+        if goal != NO_NODE:
+            return goal
     return NEEDS_MEMORY
+
+
+@inline
+def begin_search(graph: Graph, guide: Network, state: BestFirst) -> None:
+    """Make the graph's board the root."""
+    initialise(graph, PRIORITIES, FEW_SLOTS)
+    prepare(guide, graph.problem)
+    for bucket in range(BUCKETS):
+        state.buckets[bucket] = 0
+    if not graph.problem.by_suit:
+        clear_dead_ends(state.dead_ends)
+
+
+@inline
+def open_children(
+    graph: Graph, guide: Network, state: BestFirst, parent: int, total: int, follows_checks: bool
+) -> int:
+    """Evaluate and push the new ones among the graph's `children`. Return a win's node or NO_NODE.
+    If it `follows_checks`, those on the path of a failed dead-end check come first."""
+    depth = min(graph.nodes[parent].cost + 1, PRIORITIES)
+    for index in range(total):
+        child = graph.children[index]
+        known, slot = transposition.find(graph, key_of(child))
+        if known == NO_NODE:
+            added = add(graph, child, slot, parent, graph.moves[index], depth)
+            if child.home == ALL_CARDS:
+                return added
+            priority = evaluate(guide, graph.problem, child) + DEPTH_PENALTY * depth
+            if follows_checks:
+                priority = min(priority, steps_left_on_path(state.dead_ends, key_of(child)))
+            graph.nodes[unsigned(added)].priority = priority
+            open_list.push(graph, added, priority)
+    return NO_NODE
 
 
 @inline

@@ -5,20 +5,23 @@ then must go home, so no position dominates another. A position that is lost und
 is lost under these too, so dead ends are still pruned.
 """
 
-from toolkit.engine.eval.network import Network, evaluate, prepare
+from toolkit.engine.eval.network import Network
 from toolkit.engine.jit.decorators import entry
-from toolkit.engine.jit.intrinsics import unsigned
 from toolkit.engine.jit.records import Boxed
 from toolkit.engine.position.bitboards import ALL_CARDS
-from toolkit.engine.position.board import key_of, reset
+from toolkit.engine.position.board import reset
 from toolkit.engine.position.player_moves import run_auto_home
-from toolkit.engine.search import open_list, transposition
-from toolkit.engine.search.best_first import BUCKETS, DEPTH_PENALTY, PRIORITIES, BestFirst, pop_best
-from toolkit.engine.search.dead_ends import clear_dead_ends, is_dead_end
-from toolkit.engine.search.graph import ROOT, BoxedGraph, add, initialise, unbox
+from toolkit.engine.search.best_first import (
+    BestFirst,
+    begin_search,
+    open_children,
+    pop_best,
+)
+from toolkit.engine.search.dead_ends import is_dead_end
+from toolkit.engine.search.graph import ROOT, BoxedGraph, unbox
 from toolkit.engine.search.limits import EXHAUSTED, GAVE_UP, NEEDS_MEMORY, at_limit, pauses, resumes
 from toolkit.engine.search.par import expand_player_moves
-from toolkit.engine.search.transposition import FEW_SLOTS, NO_NODE, key_at
+from toolkit.engine.search.transposition import NO_NODE, key_at
 
 
 @entry
@@ -28,13 +31,9 @@ def find_player_win(boxed: BoxedGraph, guides: Boxed[Network], states: Boxed[Bes
     if not resumes(graph.counters):
         reset(graph.problem, graph.board)
         run_auto_home(graph.problem, graph.board)
-        initialise(graph, PRIORITIES, FEW_SLOTS)
+        begin_search(graph, guide, state)
         if graph.board.home == ALL_CARDS:
             return ROOT
-        prepare(guide, graph.problem)
-        for bucket in range(BUCKETS):
-            state.buckets[bucket] = 0
-        clear_dead_ends(state.dead_ends)
     while not pauses(graph.counters, len(graph.nodes)):
         parent = pop_best(graph, state.buckets)
         if parent == NO_NODE:
@@ -43,15 +42,7 @@ def find_player_win(boxed: BoxedGraph, guides: Boxed[Network], states: Boxed[Bes
             continue
         if at_limit(graph.counters):
             return GAVE_UP
-        depth = min(graph.nodes[parent].cost + 1, PRIORITIES)
-        for index in range(expand_player_moves(graph, parent)):
-            child = graph.children[index]
-            known, slot = transposition.find(graph, key_of(child))
-            if known == NO_NODE:
-                added = add(graph, child, slot, parent, graph.moves[index], depth)
-                if child.home == ALL_CARDS:
-                    return added
-                priority = evaluate(guide, graph.problem, child) + DEPTH_PENALTY * depth
-                graph.nodes[unsigned(added)].priority = priority
-                open_list.push(graph, added, priority)
+        goal = open_children(graph, guide, state, parent, expand_player_moves(graph, parent), False)
+        if goal != NO_NODE:
+            return goal
     return NEEDS_MEMORY
