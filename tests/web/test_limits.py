@@ -1,6 +1,8 @@
 """Slow searches, a full waiting line, and starting and stopping."""
 
 import asyncio
+import os
+import shutil
 import signal
 import socket
 import time
@@ -11,8 +13,10 @@ import pytest
 
 from tests.batch.command import assert_refused, deals
 from tests.web.serving import answer_of, serving
+from toolkit.engine.jit.cache import cache_folder
 from toolkit.web.server import limits
 from toolkit.web.server.lanes import Kind, Lanes, OverrunError
+from toolkit.web.server.tasks import load_searches
 
 pytestmark = pytest.mark.slow
 
@@ -93,6 +97,19 @@ def test_dead_workers_are_replaced_and_ctrl_c_stops_a_search():
         while any(map(is_alive, processes)):
             assert time.monotonic() < deadline
             time.sleep(0.05)
+
+
+def test_no_worker_keeps_the_compilers_memory_after_a_first_start(tmp_path):
+    load_searches()
+    copy = shutil.copytree(cache_folder(), tmp_path / cache_folder().name)
+    for code in copy.glob("set_up*.code"):  # one of the solver's, and one of par's
+        code.unlink()
+    with serving(env=os.environ | {"DEALS_CACHE": str(tmp_path)}) as server:
+        assert server.api("verdict", deal=1) == {"status": "solved"}
+        assert list(copy.glob("set_up-*.code"))
+        files = [each.path for worker in workers_of(server) for each in worker.memory_maps()]
+        assert any("numpy" in file for file in files)
+        assert not any("/numba/" in file for file in files)
 
 
 def is_alive(process):

@@ -22,7 +22,7 @@ from toolkit.base.errors import DealsError
 from toolkit.batch.workers.pool import start_worker
 from toolkit.model.results import Effort
 from toolkit.web.server import limits
-from toolkit.web.server.tasks import get_ready, run_all
+from toolkit.web.server.tasks import get_ready, load_searches, run_all
 
 _WATCH_SECONDS = 0.05
 _RESTART_SECONDS = 1.0
@@ -87,6 +87,14 @@ class _Worker:
         return float(times.user + times.system)
 
 
+def _compile_engine() -> None:
+    """Compile what the cache lacks, in a process that then ends. In a worker, the compiler's memory
+    would count against every request. Any fault is left for the first worker to report."""
+    with start_worker(None) as pipe:
+        pipe.send((run_all, [(load_searches, ())]))
+        wait([pipe])
+
+
 class _Lane:
     """Lets so many requests run, and so many more wait in order."""
 
@@ -126,6 +134,7 @@ class Lanes:
         }
         count = sum(lane.width for lane in self._lanes.values())
         self._idle = asyncio.LifoQueue[_Worker]()
+        _compile_engine()
         for _ in range(count):
             self._idle.put_nowait(_Worker())
         self._threads = ThreadPoolExecutor(2 * count)  # to wait for answers, and for new workers

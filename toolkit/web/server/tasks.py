@@ -8,6 +8,7 @@ from typing import Any
 
 from toolkit.api.grading import load_players
 from toolkit.api.pars import load_par_searches
+from toolkit.api.solving import load_engine
 from toolkit.api.verdicts import load_verdict_search
 
 
@@ -26,7 +27,8 @@ def get_ready() -> int:
 
 
 def load_searches() -> None:
-    """Those that a worker does not inherit from the fork server."""
+    """All of them. A worker has usually inherited the solver's from the fork server."""
+    load_engine()
     load_par_searches()
     load_verdict_search()
     load_players()
