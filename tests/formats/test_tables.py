@@ -129,7 +129,8 @@ def test_a_disk_that_fills_in_the_footer_of_a_parquet_file_is_named(tmp_path):
 def test_a_signal_stops_a_parquet_file_half_way(tmp_path):
     def slow():
         yield from [TABLE, TABLE]
-        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(0.1)  # until the main thread waits
+        signal.raise_signal(signal.SIGTERM)  # in the writing thread, which is the harder case
         for _ in remaining:
             time.sleep(0.01)
             yield TABLE

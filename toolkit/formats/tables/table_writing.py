@@ -1,7 +1,7 @@
 """Writing a table in the format of its file's suffix, in batches and atomically."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from io import BytesIO, RawIOBase
 from itertools import chain, takewhile
 from pathlib import Path
@@ -17,6 +17,7 @@ from toolkit.formats.tables import FORMULA_START
 
 SHEET_ROWS = 2**20 - 1  # the header takes one row
 _BATCH_ROWS = 50_000
+_POLL_SECONDS = 0.05
 _WIDEST_COLUMN = 400  # pixels
 
 
@@ -97,7 +98,11 @@ def _write_parquet(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     with ThreadPoolExecutor(1) as thread:
         try:
             target = cast(BinaryIO, watched)
-            thread.submit(lambda: source.sink_parquet(target, row_group_size=_BATCH_ROWS)).result()
+            sink = thread.submit(lambda: source.sink_parquet(target, row_group_size=_BATCH_ROWS))
+            # In short waits: a signal that the system gives to another thread ends no long one.
+            while not sink.done():
+                wait([sink], _POLL_SECONDS)
+            sink.result()
         except pl.exceptions.ComputeError as error:
             raise watched.error or error from None
         finally:
