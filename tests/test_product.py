@@ -15,7 +15,6 @@ import pytest
 import toolkit
 from tests.batch.command import assert_refused, deals
 from tests.web.serving import serving
-from toolkit.api.solving import load_engine
 from toolkit.cli import cli
 from toolkit.engine.jit.cache import cache_folder
 from toolkit.web.server.tasks import load_searches
@@ -39,7 +38,6 @@ def test_the_wheel_runs_the_main_job_and_the_report_without_writing_to_its_folde
     installed = sorted(site.rglob("*"))
     assert site / "toolkit" / "py.typed" in installed
     # All but one of the entries are compiled already, which spares a minute.
-    load_engine()
     load_searches()
     left_out = shutil.ignore_patterns("starting_bound*", "draft", "lock")
     shutil.copytree(cache_folder(), home / "cache" / cache_folder().name, ignore=left_out)

@@ -1,12 +1,13 @@
 """Verdicts and solutions. The engine is loaded at the first call, not on import."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import cache
 from threading import get_ident
 from typing import TYPE_CHECKING, TypeVar
 
+from toolkit.base.threads import interruptible_result
 from toolkit.base.values import read_choice, read_instance
 from toolkit.game.cards import Deck
 from toolkit.game.games import Game, check_cells
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 # Raise this with any change that can make a stored, unproved row better: `--redo` goes by it.
 ENGINE = 7
-_POLL_SECONDS = 0.05
 # A deal for each building rule, on which every search runs briefly, and so gets compiled.
 _QUICKLY_PROVED = {Game.FREECELL: 50013, Game.BAKERS: 11}
 
@@ -132,11 +132,7 @@ def with_solver(
     solver = _take_solver(game, limits)
     with ThreadPoolExecutor(1) as thread:
         try:
-            answer = thread.submit(work, solver)
-            # In short waits: once polars is loaded, Ctrl-C does not break into a long one.
-            while not answer.done():
-                wait([answer], _POLL_SECONDS)
-            found = answer.result()
+            found = interruptible_result(thread.submit(work, solver))
         except BaseException:
             solver.space.abandon()
             raise

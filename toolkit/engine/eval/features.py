@@ -124,7 +124,7 @@ def _cap_depths(
     own.store(capped, 0)
     higher = own.of_card(lambda card: card + SUIT_COUNT, OFF_TABLE)
     by_colour = higher.of_card(lambda card: card ^ 1).at_most(higher.of_card(lambda card: card ^ 2))
-    by_colour.unless(by_suit, higher).store(nearest, 0)
+    Lanes(builder, by_suit).pick(higher, by_colour).store(nearest, 0)
 
 
 @inline

@@ -53,10 +53,6 @@ class Lanes:
         like = Lanes.of(self.builder, int).like
         return Lanes(self.builder, self.builder.select(self.value, like(if_so), like(if_not)))
 
-    def unless(self, condition: Any, other: "Lanes") -> "Lanes":
-        """These lanes or, if a single flag is set, the other ones."""
-        return Lanes(self.builder, self.builder.select(condition, other.value, self.value))
-
     def has(self, bits: int) -> "Lanes":
         return (self & bits).equals(bits)
 

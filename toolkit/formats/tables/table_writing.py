@@ -1,7 +1,7 @@
 """Writing a table in the format of its file's suffix, in batches and atomically."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO, RawIOBase
 from itertools import chain, takewhile
 from pathlib import Path
@@ -12,12 +12,12 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from toolkit.base.errors import InputError
+from toolkit.base.threads import interruptible_result
 from toolkit.formats.files import check_suffix, writing
 from toolkit.formats.tables import FORMULA_START
 
 SHEET_ROWS = 2**20 - 1  # the header takes one row
 _BATCH_ROWS = 50_000
-_POLL_SECONDS = 0.05
 _WIDEST_COLUMN = 400  # pixels
 
 
@@ -99,10 +99,7 @@ def _write_parquet(batches: Iterator[pl.DataFrame], file: BinaryIO) -> None:
         try:
             target = cast(BinaryIO, watched)
             sink = thread.submit(lambda: source.sink_parquet(target, row_group_size=_BATCH_ROWS))
-            # In short waits: a signal that the system gives to another thread ends no long one.
-            while not sink.done():
-                wait([sink], _POLL_SECONDS)
-            sink.result()
+            interruptible_result(sink)
         except pl.exceptions.ComputeError as error:
             raise watched.error or error from None
         finally:
